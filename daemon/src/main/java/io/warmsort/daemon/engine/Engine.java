@@ -1,0 +1,15 @@
+package io.warmsort.daemon.engine;
+
+import io.warmsort.daemon.memory.Storage;
+import io.warmsort.daemon.plan.DeviceFacts;
+
+/** One device, warm: its kernels are built and have given a right result. It runs one job at a time. */
+public interface Engine extends AutoCloseable {
+    DeviceFacts facts();
+
+    /** Takes new memory from the driver. Budgets and pooling are the caller's. */
+    Storage allocate(long bytes);
+
+    @Override
+    void close();
+}

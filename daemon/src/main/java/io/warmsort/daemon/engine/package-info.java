@@ -1,0 +1,5 @@
+/** What every back end offers the scheduler. */
+@NullMarked
+package io.warmsort.daemon.engine;
+
+import org.jspecify.annotations.NullMarked;

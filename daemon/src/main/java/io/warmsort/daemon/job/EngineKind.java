@@ -1,0 +1,8 @@
+package io.warmsort.daemon.job;
+
+/** The API through which a device is driven. */
+public enum EngineKind {
+    OPENCL,
+    VULKAN,
+    CPU
+}

@@ -1,0 +1,18 @@
+package io.warmsort.ffi;
+
+/** A GPU driver refused a call, or did not finish in time. The message names the call and the error code. */
+public final class DriverException extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    private final boolean outOfMemory;
+
+    public DriverException(String message, boolean outOfMemory) {
+        super(message);
+        this.outOfMemory = outOfMemory;
+    }
+
+    /** Whether the same call might succeed once memory has been freed. */
+    public boolean outOfMemory() {
+        return outOfMemory;
+    }
+}
