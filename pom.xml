@@ -17,6 +17,7 @@
   </licenses>
 
   <modules>
+    <module>proto</module>
     <module>ffi</module>
     <module>bench/workloads</module>
     <module>daemon</module>

@@ -1,0 +1,5 @@
+/** Configuration, wiring and readiness. */
+@NullMarked
+package io.warmsort.daemon;
+
+import org.jspecify.annotations.NullMarked;
