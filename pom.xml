@@ -21,6 +21,7 @@
     <module>ffi</module>
     <module>bench/workloads</module>
     <module>daemon</module>
+    <module>clients/java</module>
   </modules>
 
   <properties>

@@ -1,0 +1,243 @@
+package io.warmsort.client;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+
+/**
+ * A typed, row-major view of memory in this process, of any size. No factory or view copies: changes show on both
+ * sides. Wherever a shape is left out, the array is flat.
+ */
+public final class Array {
+    private static final int PART_BYTES = 1 << 30;
+    private static final int COPY_BYTES = 1 << 16;
+
+    private final Layout layout;
+    private final Memory memory;
+    private final long start;
+
+    private Array(Layout layout, Memory memory, long start) {
+        this.layout = layout;
+        this.memory = memory;
+        this.start = start;
+    }
+
+    public static Array of(byte[] values, long... shape) {
+        return primitives(
+                DType.I8,
+                values,
+                values.length,
+                shape,
+                (buffer, index, count) -> buffer.put(values, index, count),
+                (buffer, index, count) -> buffer.get(values, index, count));
+    }
+
+    public static Array of(short[] values, long... shape) {
+        return primitives(
+                DType.I16,
+                values,
+                values.length,
+                shape,
+                (buffer, index, count) -> buffer.asShortBuffer().put(values, index, count),
+                (buffer, index, count) -> buffer.asShortBuffer().get(values, index, count));
+    }
+
+    public static Array of(int[] values, long... shape) {
+        return primitives(
+                DType.I32,
+                values,
+                values.length,
+                shape,
+                (buffer, index, count) -> buffer.asIntBuffer().put(values, index, count),
+                (buffer, index, count) -> buffer.asIntBuffer().get(values, index, count));
+    }
+
+    public static Array of(long[] values, long... shape) {
+        return primitives(
+                DType.I64,
+                values,
+                values.length,
+                shape,
+                (buffer, index, count) -> buffer.asLongBuffer().put(values, index, count),
+                (buffer, index, count) -> buffer.asLongBuffer().get(values, index, count));
+    }
+
+    public static Array of(float[] values, long... shape) {
+        return primitives(
+                DType.F32,
+                values,
+                values.length,
+                shape,
+                (buffer, index, count) -> buffer.asFloatBuffer().put(values, index, count),
+                (buffer, index, count) -> buffer.asFloatBuffer().get(values, index, count));
+    }
+
+    public static Array of(double[] values, long... shape) {
+        return primitives(
+                DType.F64,
+                values,
+                values.length,
+                shape,
+                (buffer, index, count) -> buffer.asDoubleBuffer().put(values, index, count),
+                (buffer, index, count) -> buffer.asDoubleBuffer().get(values, index, count));
+    }
+
+    private static Array primitives(
+            DType dtype, Object values, long length, long[] shape, Memory.Copy toBuffer, Memory.Copy fromBuffer) {
+        return new Array(
+                Layout.covering(length * dtype.bytes(), dtype, shape),
+                new Memory.Primitives(List.of(values), dtype.bytes(), toBuffer, fromBuffer),
+                0);
+    }
+
+    /** The remaining bytes of a buffer, read as little-endian whatever the buffer's own order. */
+    public static Array wrap(DType dtype, ByteBuffer data, long... shape) {
+        return wrap(dtype, List.of(data), shape);
+    }
+
+    /** The remaining bytes of several buffers, end to end. They may be cut anywhere, and together pass 2 GiB. */
+    public static Array wrap(DType dtype, List<ByteBuffer> parts, long... shape) {
+        var memory = new Memory.Buffers(parts);
+        return new Array(Layout.covering(memory.size(), dtype, shape), memory, 0);
+    }
+
+    /** Zeros on the Java heap. */
+    public static Array allocate(DType dtype, long... shape) {
+        return allocate(Layout.of(dtype, shape));
+    }
+
+    static Array allocate(Layout layout) {
+        var parts = new ArrayList<ByteBuffer>();
+        for (long left = layout.byteSize(); left > 0; left -= PART_BYTES) {
+            parts.add(ByteBuffer.allocate((int) Math.min(left, PART_BYTES)));
+        }
+        return wrap(layout.dtype(), parts, layout.extents());
+    }
+
+    public DType dtype() {
+        return layout.dtype();
+    }
+
+    public long[] shape() {
+        return layout.extents();
+    }
+
+    /** The number of elements, over all axes. */
+    public long length() {
+        return layout.length();
+    }
+
+    public long byteSize() {
+        return layout.byteSize();
+    }
+
+    /** The same bits as another type of the same width: {@code Array.of(longs).as(DType.U64)}. */
+    public Array as(DType dtype) {
+        if (dtype.bytes() != dtype().bytes()) {
+            throw new IllegalArgumentException(dtype() + " cannot be read as " + dtype + ", which has another width");
+        }
+        return new Array(new Layout(dtype, layout.shape()), memory, start);
+    }
+
+    /** The indices {@code from} up to {@code to} of the first axis. */
+    public Array slice(long from, long to) {
+        return new Array(layout.rows(from, to), memory, start + layout.offsetOf(from));
+    }
+
+    /** Fills the rest of {@code into} with little-endian elements, from {@code byteOffset} on. */
+    public void read(long byteOffset, ByteBuffer into) {
+        memory.read(start + byteOffset, take(byteOffset, into));
+    }
+
+    /** Stores the little-endian elements that remain in {@code from}, from {@code byteOffset} on. */
+    public void write(long byteOffset, ByteBuffer from) {
+        memory.write(start + byteOffset, take(byteOffset, from));
+    }
+
+    private ByteBuffer take(long byteOffset, ByteBuffer buffer) {
+        Objects.checkFromIndexSize(byteOffset, buffer.remaining(), byteSize());
+        if ((byteOffset | buffer.remaining()) % dtype().bytes() != 0) {
+            throw new IllegalArgumentException(
+                    buffer.remaining() + " bytes at offset " + byteOffset + " are not whole " + dtype() + " elements");
+        }
+        ByteBuffer rest = buffer.slice().order(ByteOrder.LITTLE_ENDIAN);
+        buffer.position(buffer.limit());
+        return rest;
+    }
+
+    /** A copy of the bits of 1-byte elements. */
+    public byte[] toByteArray() {
+        return copy(byte[]::new, Array::of);
+    }
+
+    /** A copy of the bits of 2-byte elements. */
+    public short[] toShortArray() {
+        return copy(short[]::new, Array::of);
+    }
+
+    /** A copy of the bits of 4-byte elements. */
+    public int[] toIntArray() {
+        return copy(int[]::new, Array::of);
+    }
+
+    /** A copy of the bits of 8-byte elements. */
+    public long[] toLongArray() {
+        return copy(long[]::new, Array::of);
+    }
+
+    /** A copy of f32 elements. */
+    public float[] toFloatArray() {
+        Layout.of(DType.F32, shape()).requireSame(layout, "the array");
+        return copy(float[]::new, Array::of);
+    }
+
+    /** A copy of f64 elements. */
+    public double[] toDoubleArray() {
+        Layout.of(DType.F64, shape()).requireSame(layout, "the array");
+        return copy(double[]::new, Array::of);
+    }
+
+    private <T> T copy(IntFunction<T> create, Function<T, Array> view) {
+        T values = create.apply(Math.toIntExact(length()));
+        copyTo(view.apply(values).as(dtype()));
+        return values;
+    }
+
+    void copyTo(Array target) {
+        for (long offset = 0; offset < byteSize(); offset += COPY_BYTES) {
+            target.write(offset, bytes(offset, COPY_BYTES));
+        }
+    }
+
+    /** At most {@code limit} bytes from {@code byteOffset} on, to be read only. */
+    ByteBuffer bytes(long byteOffset, int limit) {
+        return memory.bytes(start + byteOffset, (int) Math.min(limit, byteSize() - byteOffset));
+    }
+
+    Array flat() {
+        return new Array(Layout.of(dtype(), length()), memory, start);
+    }
+
+    /** Whether both were made from one Java array or buffer. */
+    boolean sharesMemoryWith(Array other) {
+        Set<Object> sources = Collections.newSetFromMap(new IdentityHashMap<>());
+        sources.addAll(memory.sources());
+        return other.memory.sources().stream().anyMatch(sources::contains);
+    }
+
+    Layout layout() {
+        return layout;
+    }
+
+    @Override
+    public String toString() {
+        return layout.toString();
+    }
+}

@@ -1,0 +1,27 @@
+package io.warmsort.client;
+
+import java.time.Duration;
+
+/**
+ * Where a job ran, and where its time went.
+ *
+ * @param queueTime spent waiting for memory and for the device
+ * @param copyTime spent moving data into, within and out of the engine's memory, but not over the connection
+ * @param kernelTime from the start of the first kernel to the end of the last, by the device's clock
+ */
+public record JobStats(
+        Engine engine,
+        String device,
+        String algorithm,
+        Transport transport,
+        Duration queueTime,
+        Duration copyTime,
+        Duration kernelTime) {
+    /** How the job's first input reached the server. */
+    public enum Transport {
+        INLINE,
+        STREAMED,
+        DEVICE_BUFFER,
+        HOST_BUFFER
+    }
+}

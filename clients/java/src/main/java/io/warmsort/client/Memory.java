@@ -1,0 +1,106 @@
+package io.warmsort.client;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * The caller's storage behind an {@link Array}, seen as little-endian bytes at 64-bit offsets. Copies cover whole
+ * elements, fill or drain the given little-endian buffer without regard to where they leave its position, and may run
+ * on several threads.
+ */
+interface Memory {
+    void read(long offset, ByteBuffer into);
+
+    void write(long offset, ByteBuffer from);
+
+    /** The bytes to send: a view where one is possible, and otherwise a copy. */
+    default ByteBuffer bytes(long offset, int length) {
+        ByteBuffer copy = ByteBuffer.allocate(length).order(ByteOrder.LITTLE_ENDIAN);
+        read(offset, copy);
+        return copy.clear();
+    }
+
+    /** The Java arrays or buffers that the caller gave. */
+    List<Object> sources();
+
+    /** Copies between a buffer and a Java array, from the element at {@code index} on. */
+    @FunctionalInterface
+    interface Copy {
+        void run(ByteBuffer buffer, int index, int count);
+    }
+
+    /** A Java array of elements that are {@code width} bytes wide. */
+    record Primitives(List<Object> sources, int width, Copy toBuffer, Copy fromBuffer) implements Memory {
+        @Override
+        public void read(long offset, ByteBuffer into) {
+            toBuffer.run(into, (int) (offset / width), into.remaining() / width);
+        }
+
+        @Override
+        public void write(long offset, ByteBuffer from) {
+            fromBuffer.run(from, (int) (offset / width), from.remaining() / width);
+        }
+    }
+
+    /** Buffers laid end to end, which lifts their limit of 2 GiB. */
+    final class Buffers implements Memory {
+        private final List<ByteBuffer> parts;
+        private final long[] starts;
+        private final List<Object> sources;
+
+        Buffers(List<ByteBuffer> buffers) {
+            sources = List.copyOf(buffers);
+            parts = buffers.stream()
+                    .filter(ByteBuffer::hasRemaining)
+                    .map(buffer -> buffer.slice().order(ByteOrder.LITTLE_ENDIAN))
+                    .toList();
+            starts = new long[parts.size() + 1];
+            for (int i = 0; i < parts.size(); i++) {
+                starts[i + 1] = starts[i] + parts.get(i).remaining();
+            }
+        }
+
+        long size() {
+            return starts[parts.size()];
+        }
+
+        @Override
+        public void read(long offset, ByteBuffer into) {
+            for (long at = offset; into.hasRemaining(); ) {
+                ByteBuffer window = window(at, into.remaining());
+                at += window.remaining();
+                into.put(window);
+            }
+        }
+
+        @Override
+        public void write(long offset, ByteBuffer from) {
+            for (int done = 0; done < from.remaining(); ) {
+                ByteBuffer window = window(offset + done, from.remaining() - done);
+                window.put(0, from, from.position() + done, window.remaining());
+                done += window.remaining();
+            }
+        }
+
+        @Override
+        public ByteBuffer bytes(long offset, int length) {
+            ByteBuffer window = length == 0 ? ByteBuffer.allocate(0) : window(offset, length);
+            return window.remaining() == length ? window : Memory.super.bytes(offset, length);
+        }
+
+        @Override
+        public List<Object> sources() {
+            return sources;
+        }
+
+        /** Up to {@code length} bytes from {@code offset}: as many as lie in one part. */
+        private ByteBuffer window(long offset, int length) {
+            int found = Arrays.binarySearch(starts, offset);
+            int part = found >= 0 ? found : -found - 2;
+            return parts.get(part).slice((int) (offset - starts[part]), (int)
+                    Math.min(length, starts[part + 1] - offset));
+        }
+    }
+}

@@ -1,0 +1,98 @@
+package io.warmsort.client;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.UnsafeByteOperations;
+import io.warmsort.protocol.Wire;
+import io.warmsort.v1.Info;
+import io.warmsort.v1.Stats;
+import io.warmsort.v1.Streamed;
+import java.time.Duration;
+
+/** Converts between the client's types and the protocol's. Enum constants have the same names, but for a prefix. */
+final class Messages {
+    private Messages() {}
+
+    static io.warmsort.v1.Engine encode(Engine engine) {
+        return io.warmsort.v1.Engine.valueOf("ENGINE_" + engine.name());
+    }
+
+    static io.warmsort.v1.Algorithm encode(Algorithm algorithm) {
+        return io.warmsort.v1.Algorithm.valueOf("ALGORITHM_" + algorithm.name());
+    }
+
+    static io.warmsort.v1.Metric encode(Metric metric) {
+        return io.warmsort.v1.Metric.valueOf("METRIC_" + metric.name());
+    }
+
+    static io.warmsort.v1.Array.Builder encode(Layout layout) {
+        return io.warmsort.v1.Array.newBuilder()
+                .setDtype(io.warmsort.v1.DType.valueOf("DTYPE_" + layout.dtype().name()))
+                .addAllShape(layout.shape());
+    }
+
+    static io.warmsort.v1.Array inline(Array array) {
+        return encode(array.layout()).setRaw(chunk(array, 0)).build();
+    }
+
+    static io.warmsort.v1.Array streamed(Array array) {
+        return encode(array.layout()).setStreamed(Streamed.getDefaultInstance()).build();
+    }
+
+    /** Whether so many bytes go inline. Beyond one chunk a stream is faster, as its copies overlap. */
+    static boolean fitsInline(long bytes) {
+        return bytes <= Wire.CHUNK_BYTES;
+    }
+
+    static ByteString chunk(Array array, long byteOffset) {
+        return UnsafeByteOperations.unsafeWrap(array.bytes(byteOffset, Wire.CHUNK_BYTES));
+    }
+
+    /** Copies an inline result into {@code out}. */
+    static Array decode(io.warmsort.v1.Array array, Array out) {
+        if (array.getRaw().size() != out.byteSize()) {
+            throw WarmsortException.brokenProtocol(array.getRaw().size() + " bytes came for " + out);
+        }
+        out.write(0, array.getRaw().asReadOnlyByteBuffer());
+        return out;
+    }
+
+    static JobStats decode(Stats stats) {
+        return new JobStats(
+                decode(Engine.class, stats.getEngine()),
+                stats.getDevice(),
+                stats.getAlgorithm(),
+                decode(JobStats.Transport.class, stats.getTransport()),
+                decode(stats.getQueueTime()),
+                decode(stats.getCopyTime()),
+                decode(stats.getKernelTime()));
+    }
+
+    static ServerInfo decode(Info info) {
+        return new ServerInfo(
+                info.getVersion(),
+                info.getDevicesList().stream()
+                        .map(device -> new ServerInfo.Device(
+                                decode(Engine.class, device.getEngine()),
+                                device.getName(),
+                                device.getDriver(),
+                                device.getGpu(),
+                                device.getSorts(),
+                                device.getMatches(),
+                                device.getMemoryBytes(),
+                                device.getBudgetBytes(),
+                                device.getUsedBytes()))
+                        .toList(),
+                info.getFailuresList().stream()
+                        .map(failure ->
+                                new ServerInfo.Failure(decode(Engine.class, failure.getEngine()), failure.getReason()))
+                        .toList());
+    }
+
+    static Duration decode(com.google.protobuf.Duration duration) {
+        return Duration.ofSeconds(duration.getSeconds(), duration.getNanos());
+    }
+
+    private static <E extends Enum<E>> E decode(Class<E> type, Enum<?> constant) {
+        return Enum.valueOf(type, constant.name().substring(constant.name().indexOf('_') + 1));
+    }
+}

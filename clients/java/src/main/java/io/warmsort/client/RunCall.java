@@ -1,0 +1,100 @@
+package io.warmsort.client;
+
+import com.google.protobuf.ByteString;
+import io.grpc.stub.BlockingClientCall;
+import io.warmsort.protocol.Wire;
+import io.warmsort.v1.RunRequest;
+import io.warmsort.v1.RunResponse;
+import io.warmsort.v1.RunResponse.PartCase;
+import io.warmsort.v1.WarmsortGrpc.WarmsortBlockingV2Stub;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One {@code Run} stream. Sending blocks until the server has room, and the server sends only as fast as this reads,
+ * so memory in flight does not grow with the arrays. Closing it early cancels the job.
+ */
+final class RunCall implements AutoCloseable {
+    private final Connection connection;
+    private final BlockingClientCall<RunRequest, RunResponse> call;
+
+    RunCall(Connection connection) {
+        this.connection = connection;
+        call = connection.call(WarmsortBlockingV2Stub::run);
+    }
+
+    /** Sends the whole request. If the server refuses it, sending stops and the next read says why. */
+    void send(RunRequest.Builder header, Array... streamed) {
+        boolean open = write(header);
+        for (Array array : streamed) {
+            for (long offset = 0; open && offset < array.byteSize(); offset += Wire.CHUNK_BYTES) {
+                open = write(RunRequest.newBuilder().setChunk(Messages.chunk(array, offset)));
+            }
+        }
+        if (open) {
+            call.halfClose();
+        }
+    }
+
+    private boolean write(RunRequest.Builder part) {
+        return connection.call(stub -> call.write(part.build()));
+    }
+
+    RunResponse next() {
+        RunResponse response = read();
+        if (response == null) {
+            throw WarmsortException.brokenProtocol("the stream ended early");
+        }
+        return response;
+    }
+
+    RunResponse next(PartCase expected) {
+        return require(expected, next());
+    }
+
+    /** Fills {@code out} from the chunks that come next. */
+    Array receive(Array out) {
+        // The protocol lets a chunk end inside an element.
+        ByteString pending = ByteString.EMPTY;
+        for (long offset = 0; offset < out.byteSize(); ) {
+            pending = pending.concat(next(PartCase.CHUNK).getChunk());
+            int whole = pending.size() - pending.size() % out.dtype().bytes();
+            out.write(offset, pending.substring(0, whole).asReadOnlyByteBuffer());
+            pending = pending.substring(whole);
+            offset += whole;
+        }
+        return out;
+    }
+
+    /** Reads the last message, and waits for the server to confirm success. */
+    JobStats finish() {
+        return finish(next());
+    }
+
+    JobStats finish(RunResponse last) {
+        JobStats stats = Messages.decode(require(PartCase.STATS, last).getStats());
+        awaitSuccess();
+        return stats;
+    }
+
+    void awaitSuccess() {
+        for (RunResponse rest = read(); rest != null; rest = read()) {
+            require(PartCase.STATS, rest);
+        }
+    }
+
+    private @Nullable RunResponse read() {
+        return connection.call(stub -> call.hasNext()) ? connection.call(stub -> call.read()) : null;
+    }
+
+    private static RunResponse require(PartCase expected, RunResponse response) {
+        if (response.getPartCase() != expected) {
+            throw WarmsortException.brokenProtocol(response.getPartCase() + " came in place of " + expected);
+        }
+        return response;
+    }
+
+    @Override
+    public void close() {
+        call.cancel("the client left", null);
+    }
+}

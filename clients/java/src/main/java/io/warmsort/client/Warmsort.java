@@ -1,0 +1,200 @@
+package io.warmsort.client;
+
+import io.warmsort.protocol.Address;
+import io.warmsort.v1.BufferKind;
+import io.warmsort.v1.GetInfoRequest;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A client of one daemon. It is thread-safe and meant to be kept and shared.
+ *
+ * <pre>{@code
+ * try (var gpu = Warmsort.connect()) {
+ *     long[] sorted = gpu.sort(keys);
+ * }
+ * }</pre>
+ *
+ * <p>Calls block, and interrupting the thread cancels them. A call that fails throws {@link WarmsortException} and
+ * leaves its inputs as they were.
+ */
+public final class Warmsort implements AutoCloseable {
+    private static final Duration GREETING_TIMEOUT = Duration.ofSeconds(10);
+
+    private final Address address;
+    private final Connection connection;
+    private final Transfers transfers;
+    private final Sorting sorting;
+    private final Matching matching;
+
+    private Warmsort(Address address) {
+        this.address = address;
+        connection = new Connection(address);
+        transfers = new Transfers(connection, address);
+        sorting = new Sorting(connection);
+        matching = new Matching(connection);
+    }
+
+    /** Connects to the daemon that {@link #findDaemon} finds. */
+    public static Warmsort connect() {
+        return connect(findDaemon()
+                .orElseThrow(() -> new WarmsortException(
+                        WarmsortException.Reason.UNREACHABLE,
+                        "no daemon listens on the default socket: start `warmsort serve`, or set " + Discovery.VARIABLE,
+                        null)));
+    }
+
+    /** Connects to {@code unix:PATH} or {@code HOST:PORT}. */
+    public static Warmsort connect(String address) {
+        return connect(Address.parse(address));
+    }
+
+    /** Connects, and fails at once if no daemon answers. */
+    public static Warmsort connect(Address address) {
+        var client = new Warmsort(address);
+        // A server in this process is known to be there, and asking for its devices would start them all.
+        if (!(address instanceof Address.InProcess)) {
+            orClose(
+                    client::close,
+                    () -> client.connection.call(stub ->
+                            stub.withDeadlineAfter(GREETING_TIMEOUT).getInfo(GetInfoRequest.getDefaultInstance())));
+        }
+        return client;
+    }
+
+    /** {@code $WARMSORT_ADDRESS} if it is set, and otherwise the first default socket on which a daemon listens. */
+    public static Optional<Address> findDaemon() {
+        return Discovery.find(System.getenv());
+    }
+
+    public Address address() {
+        return address;
+    }
+
+    public ServerInfo info() {
+        return connection.call(stub -> Messages.decode(stub.getInfo(GetInfoRequest.getDefaultInstance())));
+    }
+
+    /** A sorted copy. */
+    public int[] sort(int[] keys) {
+        int[] sorted = new int[keys.length];
+        sort(Array.of(keys), Array.of(sorted), SortOptions.DEFAULT);
+        return sorted;
+    }
+
+    /** A sorted copy. */
+    public long[] sort(long[] keys) {
+        long[] sorted = new long[keys.length];
+        sort(Array.of(keys), Array.of(sorted), SortOptions.DEFAULT);
+        return sorted;
+    }
+
+    /** A sorted copy, with -0.0 below 0.0 and NaNs last. */
+    public float[] sort(float[] keys) {
+        float[] sorted = new float[keys.length];
+        sort(Array.of(keys), Array.of(sorted), SortOptions.DEFAULT);
+        return sorted;
+    }
+
+    /** A sorted copy, with -0.0 below 0.0 and NaNs last. */
+    public double[] sort(double[] keys) {
+        double[] sorted = new double[keys.length];
+        sort(Array.of(keys), Array.of(sorted), SortOptions.DEFAULT);
+        return sorted;
+    }
+
+    /** A sorted copy of a flat array, on the Java heap. */
+    public Array sort(Array keys, SortOptions options) {
+        Array sorted = Array.allocate(keys.layout());
+        sort(keys, sorted, options);
+        return sorted;
+    }
+
+    /** Sorts a flat array into {@code out}, which has the same type and shape and may be {@code keys} itself. */
+    public JobStats sort(Array keys, Array out, SortOptions options) {
+        return sorting.sort(keys, out, options);
+    }
+
+    /** Sorts on the server: no keys travel. {@code out} has the same type and shape, and may be {@code keys} itself. */
+    public JobStats sort(DeviceArray keys, DeviceArray out, SortOptions options) {
+        return sorting.sort(keys, out, options);
+    }
+
+    /** Zeros in an engine's memory. With {@link Engine#AUTO}, the first job that uses them on a device chooses it. */
+    public DeviceArray allocate(Engine engine, DType dtype, long... shape) {
+        return DeviceArray.allocate(
+                connection, transfers, Layout.of(dtype, shape), BufferKind.BUFFER_KIND_DEVICE, engine);
+    }
+
+    /** A copy in an engine's memory. */
+    public DeviceArray upload(Engine engine, Array source) {
+        DeviceArray array = allocate(engine, source.dtype(), source.shape());
+        orClose(array::close, () -> array.upload(source));
+        return array;
+    }
+
+    /** Finds the nearest two rows of {@code train} for each row of {@code query}. Both are [rows, width], u8 or f32. */
+    public Matched match(Array query, Array train, MatchOptions options) {
+        return matching.match(query, train, options);
+    }
+
+    /** As {@link #match(Array, Array, MatchOptions)}, for descriptors that are on the server. */
+    public Matched match(DeviceArray query, DeviceArray train, MatchOptions options) {
+        return matching.match(query, train, options);
+    }
+
+    /**
+     * Room for sets of so many rows each, to be filled one at a time through {@link DescriptorSets#get}. Sets that do
+     * not fit the device stay in the server's memory, and are worked through in blocks.
+     */
+    public DescriptorSets allocateSets(Engine engine, DType dtype, int width, long... rowCounts) {
+        long[] offsets = new long[rowCounts.length + 1];
+        for (int set = 0; set < rowCounts.length; set++) {
+            offsets[set + 1] = offsets[set] + Layout.of(dtype, rowCounts[set]).length();
+        }
+        Layout rows = Layout.of(dtype, offsets[rowCounts.length], width);
+        return new DescriptorSets(
+                DeviceArray.allocate(connection, transfers, rows, BufferKind.BUFFER_KIND_AUTO, engine), offsets);
+    }
+
+    /** Copies at least one set of [rows, width] descriptors, all of one type and width, to the server. */
+    public DescriptorSets uploadSets(Engine engine, List<Array> sets) {
+        if (sets.isEmpty() || sets.get(0).shape().length != 2) {
+            throw new IllegalArgumentException("sets must start with an array of [rows, width], but "
+                    + (sets.isEmpty() ? "is empty" : "starts with " + sets.get(0)));
+        }
+        long[] rowCounts = sets.stream().mapToLong(set -> set.shape()[0]).toArray();
+        DescriptorSets resident = allocateSets(
+                engine, sets.get(0).dtype(), Math.toIntExact(sets.get(0).shape()[1]), rowCounts);
+        orClose(resident::close, () -> transfers.upload(resident.pairWith(sets)));
+        return resident;
+    }
+
+    /**
+     * Matches many pairs of sets, and hands over each result as it arrives, not always in the list's order. A slow
+     * consumer slows the server, so results never pile up.
+     *
+     * @param pairs set numbers, two for each pair: the query set, then the train set
+     */
+    public <E extends Exception> JobStats matchPairs(
+            DescriptorSets sets, int[] pairs, MatchOptions options, PairConsumer<E> consumer) throws E {
+        return matching.matchPairs(sets, pairs, options, consumer);
+    }
+
+    private static void orClose(Runnable close, Runnable prepare) {
+        try {
+            prepare.run();
+        } catch (RuntimeException e) {
+            close.run();
+            throw e;
+        }
+    }
+
+    /** Cancels running calls and frees this client's arrays on the server. Results already returned stay valid. */
+    @Override
+    public void close() {
+        transfers.close();
+        connection.close();
+    }
+}
