@@ -22,6 +22,7 @@
     <module>bench/workloads</module>
     <module>daemon</module>
     <module>clients/java</module>
+    <module>clients/cli</module>
   </modules>
 
   <properties>

@@ -1,0 +1,93 @@
+package io.warmsort.cli.files;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.warmsort.client.DType;
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads an array from a file, or from stdin for {@code -}. */
+public final class Input {
+    private static final int SAMPLE_BYTES = 4096;
+    private static final int READ_BYTES = 1 << 20;
+    private static final Pattern TEXT_WITH_DIGITS =
+            Pattern.compile("(?s)(?=.*\\d)[\\s\\P{Cc}&&[^\\x{FFFD}]]*+\\x{FFFD}?");
+
+    private Input() {}
+
+    /** {@code dtype} gives the type of raw binary or of text. Other formats must agree with it. */
+    public static ArrayFile read(String name, @Nullable DType dtype) throws FileException {
+        Optional<Format> named = Format.ofName(name);
+        try {
+            MemorySegment file = load(name);
+            Format format = Npy.hasMagic(file) ? Format.NPY : named.orElseGet(() -> rawOrText(file, dtype));
+            ArrayFile array = switch (format) {
+                case NPY -> Npy.read(file);
+                case RAW -> raw(file, dtype);
+                case TEXT -> TextReader.read(file, dtype);
+                case FVECS, BVECS -> Vecs.read(file, format);
+                case NPZ -> throw new IOException("it is an archive of arrays: unzip it, and name one .npy");
+            };
+            if (dtype != null && dtype != array.array().dtype()) {
+                throw new IOException("it holds " + array.array().dtype() + ", but --dtype says " + dtype);
+            }
+            return array;
+        } catch (IOException e) {
+            throw new FileException(name, e);
+        }
+    }
+
+    /** Any bytes are valid raw binary, so text with a --dtype would otherwise be sorted as its character codes. */
+    private static Format rawOrText(MemorySegment file, @Nullable DType dtype) {
+        var sample = new String(
+                file.asSlice(0, Math.min(SAMPLE_BYTES, file.byteSize())).toArray(JAVA_BYTE), UTF_8);
+        return dtype == null || TEXT_WITH_DIGITS.matcher(sample).matches() ? Format.TEXT : Format.RAW;
+    }
+
+    private static ArrayFile raw(MemorySegment file, @Nullable DType dtype) throws IOException {
+        if (dtype == null) {
+            throw new IOException("raw binary does not say its type: give --dtype");
+        }
+        if (file.byteSize() % dtype.bytes() != 0) {
+            throw new IOException("its " + file.byteSize() + " bytes are not a whole number of " + dtype
+                    + " elements: it is cut off, or of another type");
+        }
+        return ArrayFile.flat(Format.RAW, dtype, file);
+    }
+
+    private static MemorySegment load(String name) throws IOException {
+        if (name.equals("-")) {
+            return drain(new FileInputStream(FileDescriptor.in).getChannel());
+        }
+        Path path = Path.of(name);
+        try (FileChannel file = FileChannel.open(path)) {
+            return Files.isRegularFile(path) && file.size() > READ_BYTES
+                    ? file.map(FileChannel.MapMode.READ_ONLY, 0, file.size(), Arena.ofAuto())
+                    : drain(file);
+        }
+    }
+
+    private static MemorySegment drain(FileChannel stream) throws IOException {
+        MemorySegment data = Segments.allocate(2 * READ_BYTES);
+        long size = 0;
+        for (int count = 0;
+                count >= 0;
+                count = stream.read(data.asSlice(size, READ_BYTES).asByteBuffer())) {
+            size += count;
+            if (size + READ_BYTES > data.byteSize()) {
+                data = Segments.allocate(2 * data.byteSize()).copyFrom(data);
+            }
+        }
+        return data.asSlice(0, size);
+    }
+}

@@ -1,0 +1,103 @@
+package io.warmsort.cli.files;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.WritableByteChannel;
+import java.util.List;
+
+/** numpy's .npy format: a magic string, a version, a header's length, the header, and the elements. */
+final class Npy {
+    private static final byte[] MAGIC = "\u0093NUMPY".getBytes(ISO_8859_1);
+    private static final int LENGTH_OFFSET = 8;
+    private static final int LONGEST_HEADER = 1 << 20;
+    private static final int ALIGNMENT = 64;
+
+    private Npy() {}
+
+    static boolean hasMagic(MemorySegment file) {
+        return file.byteSize() >= MAGIC.length
+                && file.asSlice(0, MAGIC.length).mismatch(MemorySegment.ofArray(MAGIC)) < 0;
+    }
+
+    static ArrayFile read(MemorySegment file) throws IOException {
+        if (!hasMagic(file)) {
+            throw new IOException(file.byteSize() == 0 ? "it is empty" : "it does not start as a .npy file does");
+        }
+        int version = headerPart(file, MAGIC.length, 1).get(JAVA_BYTE, 0);
+        if (version < 1 || version > 3) {
+            throw new IOException("it is .npy version " + version + "; versions 1 to 3 are supported");
+        }
+        int lengthBytes = version == 1 ? 2 : 4;
+        long length = Segments.get(headerPart(file, LENGTH_OFFSET, lengthBytes), lengthBytes, 0)
+                & ((1L << (8 * lengthBytes)) - 1);
+        if (length > LONGEST_HEADER) {
+            throw new IOException("its .npy header claims " + length + " bytes; the limit is " + LONGEST_HEADER);
+        }
+        int start = LENGTH_OFFSET + lengthBytes;
+        NpyHeader header =
+                NpyHeader.parse(new String(headerPart(file, start, length).toArray(JAVA_BYTE), ISO_8859_1));
+        return new ArrayFile(Format.NPY, header.type(), header.shape(), elements(header, file.asSlice(start + length)));
+    }
+
+    private static MemorySegment headerPart(MemorySegment file, long offset, long length) throws IOException {
+        if (offset + length > file.byteSize()) {
+            throw new IOException("it is cut off inside its .npy header, after " + file.byteSize() + " bytes");
+        }
+        return file.asSlice(offset, length);
+    }
+
+    private static MemorySegment elements(NpyHeader header, MemorySegment data) throws IOException {
+        if (data.byteSize() != header.byteSize()) {
+            throw new IOException("it is "
+                    + (data.byteSize() < header.byteSize() ? "cut off" : "longer than its header says")
+                    + ": " + header.type().dtype() + header.shape() + " takes " + header.byteSize() + " bytes, but "
+                    + data.byteSize() + " follow the header");
+        }
+        int width = header.type().dtype().bytes();
+        MemorySegment little = header.type().isBigEndian() ? Segments.swapped(data, width) : data;
+        return header.fortranOrder() && header.shape().size() > 1 ? toRowMajor(little, width, header.shape()) : little;
+    }
+
+    private static MemorySegment toRowMajor(MemorySegment data, int width, List<Long> shape) {
+        long[] extents = shape.stream()
+                .mapToLong(Long::longValue)
+                .filter(extent -> extent > 1)
+                .toArray();
+        MemorySegment rowMajor = Segments.allocate(data.byteSize());
+        for (long to = 0; to < data.byteSize() / width; to++) {
+            long from = 0;
+            long rest = to;
+            for (int axis = extents.length - 1; axis >= 0; axis--) {
+                from = from * extents[axis] + rest % extents[axis];
+                rest /= extents[axis];
+            }
+            Segments.set(rowMajor, width, to, Segments.get(data, width, from));
+        }
+        return rowMajor;
+    }
+
+    static void write(ElementType type, List<Long> shape, MemorySegment data, WritableByteChannel out)
+            throws IOException {
+        Segments.write(preamble(type, shape), out);
+        Segments.write(type.isBigEndian() ? Segments.swapped(data, type.dtype().bytes()) : data, out);
+    }
+
+    /** Everything before the elements, in version 1. */
+    static MemorySegment preamble(ElementType type, List<Long> shape) {
+        String text = new NpyHeader(type, false, shape).text();
+        int start = LENGTH_OFFSET + Short.BYTES;
+        String header = text + " ".repeat(Math.floorMod(-(start + text.length() + 1), ALIGNMENT)) + "\n";
+        return MemorySegment.ofArray(ByteBuffer.allocate(start + header.length())
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .put(MAGIC)
+                .put(new byte[] {1, 0})
+                .putShort((short) header.length())
+                .put(header.getBytes(ISO_8859_1))
+                .array());
+    }
+}

@@ -1,0 +1,158 @@
+package io.warmsort.cli.files;
+
+import static java.nio.file.StandardOpenOption.APPEND;
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.WritableByteChannel;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFileAttributeView;
+import java.nio.file.attribute.PosixFileAttributes;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Locale;
+import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
+
+/**
+ * Where a result goes: a file, which appears whole or not at all, or stdout for {@code -}. Open it before the work, so
+ * that a bad name costs no time.
+ */
+public final class Output implements AutoCloseable {
+    /** Writes a whole result. */
+    @FunctionalInterface
+    public interface Content {
+        void writeTo(WritableByteChannel out) throws IOException;
+    }
+
+    private final String name;
+    private final Sink sink;
+
+    private Output(String name, Sink sink) {
+        this.name = name;
+        this.sink = sink;
+    }
+
+    public static Output open(String name) throws FileException {
+        if (name.equals("-")) {
+            return new Output("stdout", new Stream(new FileOutputStream(FileDescriptor.out).getChannel()));
+        }
+        try {
+            return new Output(name, sinkFor(Path.of(name)));
+        } catch (IOException e) {
+            throw new FileException(name, e);
+        }
+    }
+
+    private static Sink sinkFor(Path path) throws IOException {
+        boolean descriptor = path.startsWith("/dev/fd")
+                || path.equals(Path.of("/dev/stdout"))
+                || path.equals(Path.of("/dev/stderr"));
+        if (descriptor || (Files.exists(path) && !Files.isRegularFile(path))) {
+            return new Stream(FileChannel.open(path, APPEND));
+        }
+        if (Files.exists(path)) {
+            return Replacement.of(path.toRealPath());
+        }
+        return Files.isSymbolicLink(path) && Files.notExists(path)
+                ? sinkFor(path.resolveSibling(Files.readSymbolicLink(path)))
+                : Replacement.of(path.toAbsolutePath());
+    }
+
+    /** Text for a stream, and for a file the format that its name promises or else {@code otherwise}. */
+    public Format format(Format otherwise, Set<Format> possible) throws FileException {
+        Format format = Format.ofName(name).orElse(sink instanceof Stream ? Format.TEXT : otherwise);
+        if (!possible.contains(format)) {
+            throw new FileException(
+                    name,
+                    "this result cannot be written as " + format.name().toLowerCase(Locale.ROOT) + ", only as "
+                            + possible.toString().toLowerCase(Locale.ROOT).replaceAll("[\\[\\]]", ""));
+        }
+        return format;
+    }
+
+    public void commit(Content content) throws FileException {
+        try {
+            content.writeTo(sink.channel());
+            sink.publish();
+        } catch (IOException e) {
+            throw new FileException(name, e);
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        sink.discard();
+    }
+
+    private sealed interface Sink {
+        FileChannel channel();
+
+        void publish() throws IOException;
+
+        void discard() throws IOException;
+    }
+
+    /** A pipe or a device, which cannot be replaced. The process's exit closes it. */
+    private record Stream(FileChannel channel) implements Sink {
+        @Override
+        public void publish() {}
+
+        @Override
+        public void discard() {}
+    }
+
+    /** A hidden file beside the target, which takes its name when it is complete. */
+    private record Replacement(FileChannel channel, Path partial, Path target) implements Sink {
+        static Replacement of(Path target) throws IOException {
+            Path partial = target.resolveSibling(
+                    ".warmsort-" + Long.toHexString(ThreadLocalRandom.current().nextLong()));
+            partial.toFile().deleteOnExit();
+            if (Files.notExists(target)) {
+                return new Replacement(FileChannel.open(partial, CREATE_NEW, WRITE), partial, target);
+            }
+            if (!Files.isWritable(target)) {
+                throw new AccessDeniedException(target.toString());
+            }
+            var ownerOnly = PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
+            var channel = FileChannel.open(partial, Set.of(CREATE_NEW, WRITE), ownerOnly);
+            inheritAccess(target, partial);
+            return new Replacement(channel, partial, target);
+        }
+
+        private static void inheritAccess(Path target, Path partial) throws IOException {
+            PosixFileAttributes old = Files.readAttributes(target, PosixFileAttributes.class);
+            var view = Files.getFileAttributeView(partial, PosixFileAttributeView.class);
+            try {
+                view.setGroup(old.group());
+                view.setPermissions(old.permissions());
+                view.setOwner(old.owner());
+            } catch (FileSystemException notAllowed) {
+                // Only root can give a file away, and only to a group of ours may the old permissions apply.
+            }
+        }
+
+        @Override
+        public void publish() throws IOException {
+            // After a power cut, the name must not point at unwritten blocks when the old data is gone.
+            if (Files.exists(target)) {
+                channel.force(false);
+            }
+            channel.close();
+            Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
+        }
+
+        @Override
+        public void discard() throws IOException {
+            channel.close();
+            Files.deleteIfExists(partial);
+        }
+    }
+}

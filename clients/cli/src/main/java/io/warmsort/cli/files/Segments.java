@@ -1,0 +1,74 @@
+package io.warmsort.cli.files;
+
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.WritableByteChannel;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Little-endian memory outside the heap, of any size. */
+final class Segments {
+    static final ValueLayout.OfShort SHORT = ValueLayout.JAVA_SHORT_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
+    static final ValueLayout.OfInt INT = ValueLayout.JAVA_INT_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
+    static final ValueLayout.OfLong LONG = ValueLayout.JAVA_LONG_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
+
+    private static final int BUFFER_BYTES = 1 << 30;
+
+    private Segments() {}
+
+    static MemorySegment allocate(long bytes) {
+        return Arena.ofAuto().allocate(bytes);
+    }
+
+    /** Views that cover the segment, each within a ByteBuffer's limit. */
+    static List<ByteBuffer> buffers(MemorySegment data) {
+        List<ByteBuffer> buffers = new ArrayList<>();
+        for (long offset = 0; offset < data.byteSize(); offset += BUFFER_BYTES) {
+            buffers.add(data.asSlice(offset, Math.min(BUFFER_BYTES, data.byteSize() - offset))
+                    .asByteBuffer());
+        }
+        return buffers;
+    }
+
+    static void write(MemorySegment data, WritableByteChannel out) throws IOException {
+        for (ByteBuffer buffer : buffers(data)) {
+            while (buffer.hasRemaining()) {
+                out.write(buffer);
+            }
+        }
+    }
+
+    /** A copy with the bytes of each element reversed. */
+    static MemorySegment swapped(MemorySegment data, int width) {
+        if (width == 1) {
+            return data;
+        }
+        ValueLayout little = width == 2 ? SHORT : width == 4 ? INT : LONG;
+        MemorySegment copy = allocate(data.byteSize());
+        MemorySegment.copy(data, little.withOrder(ByteOrder.BIG_ENDIAN), 0, copy, little, 0, data.byteSize() / width);
+        return copy;
+    }
+
+    /** An element's bits, sign-extended. */
+    static long get(MemorySegment data, int width, long index) {
+        return switch (width) {
+            case 1 -> data.get(ValueLayout.JAVA_BYTE, index);
+            case 2 -> data.getAtIndex(SHORT, index);
+            case 4 -> data.getAtIndex(INT, index);
+            default -> data.getAtIndex(LONG, index);
+        };
+    }
+
+    static void set(MemorySegment data, int width, long index, long bits) {
+        switch (width) {
+            case 1 -> data.set(ValueLayout.JAVA_BYTE, index, (byte) bits);
+            case 2 -> data.setAtIndex(SHORT, index, (short) bits);
+            case 4 -> data.setAtIndex(INT, index, (int) bits);
+            default -> data.setAtIndex(LONG, index, bits);
+        }
+    }
+}
