@@ -1,0 +1,44 @@
+package io.warmsort.ffi.opencl;
+
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+
+/** A kernel and its current arguments. For one thread at a time. */
+public final class ClKernel extends ClObject {
+    private static final ClFunction CREATE = ClFunction.creating("clCreateKernel", ADDRESS, ADDRESS);
+    private static final ClFunction SET_ARGUMENT =
+            ClFunction.of("clSetKernelArg", ADDRESS, JAVA_INT, JAVA_LONG, ADDRESS);
+    private static final ClFunction RELEASE = ClFunction.of("clReleaseKernel", ADDRESS);
+
+    private final String name;
+
+    public ClKernel(ClProgram program, String name) {
+        super(create(program, name), RELEASE);
+        this.name = name;
+    }
+
+    private static MemorySegment create(ClProgram program, String name) {
+        try (var arena = Arena.ofConfined()) {
+            return CREATE.create(program.handle(), arena.allocateFrom(name));
+        }
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public void set(int index, ClBuffer buffer) {
+        try (var arena = Arena.ofConfined()) {
+            set(index, arena.allocateFrom(ADDRESS, buffer.handle()));
+        }
+    }
+
+    /** Passes a copy of the bytes of a native segment. */
+    public void set(int index, MemorySegment value) {
+        SET_ARGUMENT.call(handle(), index, value.byteSize(), value);
+    }
+}
