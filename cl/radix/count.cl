@@ -1,0 +1,104 @@
+// Counts the keys of each digit, and of each next digit within it. A work-group takes a share of the uncounted tiles.
+
+#define BATCH (COUNT_THREADS * COUNT_ITEMS)
+
+// Local counters have 16 bits, two to a word. A thread that sees a top bit set moves it to the global counter before
+// its next batch, so a counter gains less than 2^15 meanwhile and cannot overflow.
+#define TOP_BITS 0x80008000u
+#if BATCH > 0x4000
+#error "a batch could overflow a local counter"
+#endif
+
+typedef struct {
+  uint pairs[1 << (COUNTER_BITS - 1)];
+  Key tree[DIGITS], lows[DIGITS];
+  uint slopes[DIGITS];  // scale << 8 | shift
+} CountMemory;
+
+INLINE uint add_to_counter(local uint* pairs, uint bin, uint amount) {
+  return atomic_add(&pairs[bin / 2], amount << bin % 2 * 16);
+}
+
+// Bounds often mean a few frequent keys. Where there is room, threads share out 2^COPY_BITS copies of each counter.
+#define COPY_BITS 4
+INLINE uint copy_bits(Segment segment) { return segment.by_bounds && segment.next_bits == 0 ? COPY_BITS : 0; }
+
+INLINE void publish_pair(global uint* counters, Segment segment, uint pair, uint packed) {
+  if (packed & 0xffff) atomic_add(&counters[2 * pair >> copy_bits(segment)], packed & 0xffff);
+  if (packed >> 16) atomic_add(&counters[(2 * pair + 1) >> copy_bits(segment)], packed >> 16);
+}
+
+INLINE void find_bins(uint* bins, const Item* items, Segment segment, local const CountMemory* memory) {
+  if (segment.by_bounds) {
+    search_digits(bins, items, COUNT_ITEMS, memory->tree, segment.digit_bits);
+    if (segment.next_bits == 0) {
+      UNROLLED for (int j = 0; j < COUNT_ITEMS; j++)
+        bins[j] = bins[j] << COPY_BITS | get_local_id(0) % (1 << COPY_BITS);
+      return;
+    }
+    UNROLLED for (int j = 0; j < COUNT_ITEMS; j++) {
+      uint slope = memory->slopes[bins[j]];
+      Line line = {memory->lows[bins[j]], LAST_KEY, slope & 0xff, slope >> 8};
+      bins[j] = (bins[j] << segment.next_bits) + bin_within(line, items[j].key);
+    }
+  } else {
+    UNROLLED for (int j = 0; j < COUNT_ITEMS; j++) bins[j] = bin_of(segment.line, items[j].key);
+  }
+}
+
+INLINE void count_batch(global const Stored* first, int left, Segment segment, Pass pass, local CountMemory* memory,
+                        global uint* counters) {
+  Item items[COUNT_ITEMS];
+  uint bins[COUNT_ITEMS];
+  load_items(items, COUNT_ITEMS, first, ROW, left);
+  if (!pass.encoded) encode_items(items, COUNT_ITEMS, pass.order);
+  find_bins(bins, items, segment, memory);
+
+  // Threads that add to one counter wait for each other, so repeats of the first bin are added together.
+  uint repeats = 0, seen = 0;
+  FOR_PRESENT(j, COUNT_ITEMS, ROW, left) {
+    if (bins[j] == bins[0]) repeats++;
+    else seen |= add_to_counter(memory->pairs, bins[j], 1);
+  }
+  seen |= add_to_counter(memory->pairs, bins[0], repeats);
+  if (seen & TOP_BITS) {
+    FOR_PRESENT(j, COUNT_ITEMS, ROW, left)
+      publish_pair(counters, segment, bins[j] / 2, atomic_and(&memory->pairs[bins[j] / 2], ~TOP_BITS) & TOP_BITS);
+  }
+}
+
+INLINE void count_span(global const Stored* keys, uint count, Segment segment, Pass pass, local CountMemory* memory,
+                       global uint* counters) {
+  // A thread's keys lie close together, so on ordered input they share a bin.
+  uint t = get_local_id(0), first = t / ROW * ROW * COUNT_ITEMS + t % ROW;
+  for (; count >= BATCH; count -= BATCH, keys += BATCH)
+    count_batch(keys + first, ALL_PRESENT, segment, pass, memory, counters);
+  if (first < count) count_batch(keys + first, count - first, segment, pass, memory, counters);
+}
+
+kernel GROUP_SIZE(COUNT_THREADS) void count(PASS_PARAMETERS) {
+  local CountMemory memory;
+  uint t = get_local_id(0);
+  uint next = get_group_id(0) * (ulong)pass.size / get_num_groups(0);
+  uint end = (get_group_id(0) + 1) * (ulong)pass.size / get_num_groups(0);
+  while (next < end) {
+    Segment segment = LIST(Segment, segments)[LIST(uint, uncounted_tiles)[next]];
+    uint skipped = (next - segment.uncounted_tiles) * TILE_ITEMS;
+    uint keys = min((ulong)(end - next) * TILE_ITEMS, (ulong)(segment.span.count - skipped));
+    uint pairs = 1 << (segment.digit_bits + segment.next_bits + copy_bits(segment) - 1);
+    global uint* counters = LIST(uint, counters) + segment.counters;
+
+    for (uint i = t; i < pairs; i += COUNT_THREADS) memory.pairs[i] = 0;
+    if (segment.by_bounds && t < 1 << segment.digit_bits) {
+      Line line = bucket_line(segment, LIST(Key, bounds), t);
+      plant_bound(memory.tree, segment.digit_bits, t, line.low);
+      memory.lows[t] = line.low;
+      memory.slopes[t] = line.scale << 8 | line.shift;
+    }
+    sync_group();
+    count_span(source + segment.span.start + skipped, keys, segment, pass, &memory, counters);
+    sync_group();
+    for (uint i = t; i < pairs; i += COUNT_THREADS) publish_pair(counters, segment, i, memory.pairs[i]);
+    next += ceil_div(keys, TILE_ITEMS);
+  }
+}

@@ -1,0 +1,53 @@
+package io.warmsort.daemon.engine.cl;
+
+import io.warmsort.daemon.engine.SortEngine;
+import io.warmsort.daemon.job.DType;
+import io.warmsort.ffi.DriverException;
+import io.warmsort.ffi.opencl.ClDevice;
+import io.warmsort.ffi.opencl.ClPlatform;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Finds the host's OpenCL devices and warms them. One that fails is logged and left out. */
+public final class OpenClEngines {
+    private static final Logger LOG = LoggerFactory.getLogger(OpenClEngines.class);
+
+    private OpenClEngines() {}
+
+    /** The GPUs or, if there is none and {@code software} is true, devices such as PoCL. */
+    public static List<SortEngine> open(boolean software) {
+        var engines = new ArrayList<SortEngine>();
+        for (ClDevice device : devices(software)) {
+            try {
+                engines.add(OpenClEngine.open(device, variants(device)));
+            } catch (DriverException e) {
+                LOG.warn("OpenCL device {} is left out: {}", device.name(), e.getMessage());
+            }
+        }
+        return List.copyOf(engines);
+    }
+
+    static List<ClDevice> devices(boolean software) {
+        var all = new ArrayList<ClDevice>();
+        for (ClPlatform platform : ClPlatform.all()) {
+            try {
+                all.addAll(platform.devices());
+            } catch (DriverException e) {
+                LOG.warn("an OpenCL driver is left out: {}", e.getMessage());
+            }
+        }
+        List<ClDevice> gpus = all.stream().filter(ClDevice::isGpu).toList();
+        return gpus.isEmpty() && software ? all : gpus;
+    }
+
+    private static List<List<RadixVariant>> variants(ClDevice device) {
+        return Arrays.stream(DType.values())
+                .map(DType::bytes)
+                .distinct()
+                .map(keyBytes -> RadixVariant.candidates(device, keyBytes))
+                .toList();
+    }
+}
