@@ -6,8 +6,6 @@ typedef struct {
   uint sums[WARP], lows[WARP], highs[WARP];
 } GroupScratch;
 
-INLINE void sync_group(void) { barrier(CLK_LOCAL_MEM_FENCE); }
-
 #define WARP_REDUCTION(name, operation)                                                          \
   INLINE uint name(uint value) {                                                                 \
     asm volatile("redux.sync." operation ".u32 %0, %1, 0xffffffff;" : "=r"(value) : "r"(value)); \

@@ -9,8 +9,6 @@ typedef struct {
   uint lows[MOST_THREADS], highs[MOST_THREADS];
 } GroupScratch;
 
-INLINE void sync_group(void) { barrier(CLK_LOCAL_MEM_FENCE); }
-
 INLINE void rake_sums(uint value, uint threads, local GroupScratch* scratch) {
   uint t = get_local_id(0), share = threads / RAKES;
   scratch->values[t] = value;

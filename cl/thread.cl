@@ -7,6 +7,9 @@
 // A value of `left` that lets the compiler drop every bounds check.
 #define ALL_PRESENT INT_MAX
 
+// Global too, as a group may overwrite keys that its other threads have read.
+INLINE void sync_group(void) { barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE); }
+
 INLINE void load_items(Item* items, uint many, global const Stored* first, uint stride, int left) {
   UNROLLED for (int j = 0; j < (int)many; j++)
     items[j] = j * (int)stride < left ? load_item(first, j * stride) : item_of(0);

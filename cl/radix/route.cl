@@ -7,11 +7,13 @@ INLINE void weigh_bucket(Bucket* bucket, Segment parent, global const uint* coun
     count = counters[0];
   } else {
     uint too_many = max(LARGEST_LEAF, parent.span.count >> (parent.digit_bits + parent.next_bits - 1));
-#pragma unroll 8
-    for (uint i = 0; i < 1 << (parent.next_bits - 2); i++) {
-      uint4 c = ((global const uint4*)counters)[i], large = select((uint4)0, c, c > too_many);
-      count += c.x + c.y + c.z + c.w;
-      crowded += large.x + large.y + large.z + large.w;
+    // A count that looks ahead does so by four bits or more.
+    for (uint i = 0; i < 1 << parent.next_bits; i += 16) {
+      UNROLLED for (int j = 0; j < 4; j++) {
+        uint4 c = ((global const uint4*)(counters + i))[j], large = select((uint4)0, c, c > too_many);
+        count += c.x + c.y + c.z + c.w;
+        crowded += large.x + large.y + large.z + large.w;
+      }
     }
   }
   bucket->span.count = count;
@@ -36,8 +38,7 @@ kernel GROUP_SIZE(DIGITS) void route(PASS_PARAMETERS) {
   bucket.span.start = parent.span.start + group_prefix_sum(bucket.span.count, DIGITS, &group);
   if (exists) LIST(uint, cursors)[parent.digits + digit] = bucket.span.start;
 
-  // Global too: every thread has now read the segment, so it may be changed.
-  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+  sync_group();
   bool moves = group_count(bucket.span.count > 0 && !bucket.one_key, DIGITS, &group) > 0;
   if (digit == 0) listed->moves = moves;
   enlist(bucket, scratch, tally, pass, claims);

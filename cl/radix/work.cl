@@ -28,7 +28,8 @@ typedef struct {
 } Segment;
 
 // The host sizes its lists with these.
-typedef char records_fit[sizeof(Segment) <= SEGMENT_BYTES && sizeof(Fill) <= FILL_BYTES ? 1 : -1];
+typedef char segments_fit[sizeof(Segment) <= SEGMENT_BYTES ? 1 : -1];
+typedef char fills_fit[sizeof(Fill) <= FILL_BYTES ? 1 : -1];
 
 // What a level has put on each list. The host reads it to launch the next kernels.
 enum { SEGMENTS, TILES, UNCOUNTED_TILES, DIGITS_USED, COUNTERS, FILLS, LEAVES, TALLIES = LEAVES + LEAF_CLASSES };

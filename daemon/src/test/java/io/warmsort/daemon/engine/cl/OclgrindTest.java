@@ -30,7 +30,7 @@ class OclgrindTest {
     Path folder;
 
     @ParameterizedTest
-    @ValueSource(strings = {"I32", "F64"})
+    @ValueSource(strings = {"U8", "I32", "F64"})
     void findsNothingInTheRadixSort(String type) throws Exception {
         assertThat(simulate(type)).isEmpty();
     }
