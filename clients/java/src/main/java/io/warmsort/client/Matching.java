@@ -45,11 +45,11 @@ final class Matching {
         Array pairList = Array.of(pairs, pairs.length / 2, 2).as(DType.U32);
         var request = MatchPairsRequest.newBuilder()
                 .setDescriptors(sets.rows().message())
-                .setSetOffsets(Messages.streamed(sets.offsets()))
+                .setSetOffsets(Messages.inline(sets.offsets()))
                 .setPairs(Messages.streamed(pairList))
                 .setOptions(options.message());
         try (var call = new RunCall(connection)) {
-            call.send(RunRequest.newBuilder().setMatchPairs(request), sets.offsets(), pairList);
+            call.send(RunRequest.newBuilder().setMatchPairs(request), pairList);
             RunResponse part = call.next();
             for (; part.hasPairBatch(); part = call.next()) {
                 PairBatch batch = part.getPairBatch();

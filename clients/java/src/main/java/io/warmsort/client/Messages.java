@@ -31,7 +31,9 @@ final class Messages {
     }
 
     static io.warmsort.v1.Array inline(Array array) {
-        return encode(array.layout()).setRaw(chunk(array, 0)).build();
+        return encode(array.layout())
+                .setRaw(UnsafeByteOperations.unsafeWrap(array.bytes(0, Integer.MAX_VALUE)))
+                .build();
     }
 
     static io.warmsort.v1.Array streamed(Array array) {

@@ -148,25 +148,25 @@ public final class Warmsort implements AutoCloseable {
      * Room for sets of so many rows each, to be filled one at a time through {@link DescriptorSets#get}. Sets that do
      * not fit the device stay in the server's memory, and are worked through in blocks.
      */
-    public DescriptorSets allocateSets(Engine engine, DType dtype, int width, long... rowCounts) {
+    public DescriptorSets allocateSets(DType dtype, int width, long... rowCounts) {
         long[] offsets = new long[rowCounts.length + 1];
         for (int set = 0; set < rowCounts.length; set++) {
             offsets[set + 1] = offsets[set] + Layout.of(dtype, rowCounts[set]).length();
         }
         Layout rows = Layout.of(dtype, offsets[rowCounts.length], width);
         return new DescriptorSets(
-                DeviceArray.allocate(connection, transfers, rows, BufferKind.BUFFER_KIND_AUTO, engine), offsets);
+                DeviceArray.allocate(connection, transfers, rows, BufferKind.BUFFER_KIND_AUTO, Engine.AUTO), offsets);
     }
 
     /** Copies at least one set of [rows, width] descriptors, all of one type and width, to the server. */
-    public DescriptorSets uploadSets(Engine engine, List<Array> sets) {
+    public DescriptorSets uploadSets(List<Array> sets) {
         if (sets.isEmpty() || sets.get(0).shape().length != 2) {
             throw new IllegalArgumentException("sets must start with an array of [rows, width], but "
                     + (sets.isEmpty() ? "is empty" : "starts with " + sets.get(0)));
         }
         long[] rowCounts = sets.stream().mapToLong(set -> set.shape()[0]).toArray();
-        DescriptorSets resident = allocateSets(
-                engine, sets.get(0).dtype(), Math.toIntExact(sets.get(0).shape()[1]), rowCounts);
+        DescriptorSets resident =
+                allocateSets(sets.get(0).dtype(), Math.toIntExact(sets.get(0).shape()[1]), rowCounts);
         orClose(resident::close, () -> transfers.upload(resident.pairWith(sets)));
         return resident;
     }
