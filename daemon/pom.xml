@@ -50,6 +50,12 @@
       <version>1.5.1</version>
       <scope>test</scope>
     </dependency>
+    <!-- Runs the engine tests from the bundle. -->
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-console</artifactId>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>net.jqwik</groupId>
       <artifactId>jqwik</artifactId>
