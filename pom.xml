@@ -22,6 +22,8 @@
     <module>bench/workloads</module>
     <module>daemon</module>
     <module>clients/java</module>
+    <module>clients/colmap</module>
+    <module>bench/runner</module>
     <module>clients/cli</module>
   </modules>
 
@@ -68,6 +70,11 @@
         <groupId>info.picocli</groupId>
         <artifactId>picocli</artifactId>
         <version>4.7.7</version>
+      </dependency>
+      <dependency>
+        <groupId>org.xerial</groupId>
+        <artifactId>sqlite-jdbc</artifactId>
+        <version>3.54.1.0</version>
       </dependency>
       <dependency>
         <groupId>net.jqwik</groupId>

@@ -23,6 +23,16 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>io.warmsort</groupId>
+      <artifactId>warmsort-colmap</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.warmsort</groupId>
+      <artifactId>warmsort-bench</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

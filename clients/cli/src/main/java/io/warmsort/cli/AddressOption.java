@@ -16,9 +16,13 @@ public class AddressOption {
                     + " then a server inside this process.")
     private @Nullable Address address;
 
+    final Optional<Address> givenAddress() {
+        return Optional.ofNullable(address);
+    }
+
     /** Connects to the daemon or, if none is given or listening, to a server inside this process. */
     public final Link connect() throws IOException {
-        Optional<Address> daemon = Optional.ofNullable(address).or(Warmsort::findDaemon);
+        Optional<Address> daemon = givenAddress().or(Warmsort::findDaemon);
         return daemon.isPresent() ? Link.to(daemon.get()) : Link.inProcess();
     }
 }

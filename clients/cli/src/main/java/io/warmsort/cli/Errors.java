@@ -2,6 +2,7 @@ package io.warmsort.cli;
 
 import io.warmsort.cli.files.FileException;
 import io.warmsort.client.WarmsortException;
+import io.warmsort.colmap.ColmapException;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import org.jspecify.annotations.Nullable;
@@ -9,6 +10,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.TypeConversionException;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Turns exceptions into one line on stderr and an exit code. Only a bug gets a stack trace. */
@@ -31,6 +33,8 @@ final class Errors {
             case FileSystemException e ->
                 report(command, new FileException(String.valueOf(e.getFile()), e).getMessage());
             case WarmsortException e -> report(command, e.getMessage());
+            case ColmapException e -> report(command, e.getMessage());
+            case TypeConversionException e -> usage(new ParameterException(command, e.getMessage()), new String[0]);
             case IllegalArgumentException e -> report(command, e.getMessage());
             case RuntimeException bug -> throw bug;
             default -> report(command, error.getMessage());

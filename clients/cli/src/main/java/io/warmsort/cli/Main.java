@@ -22,8 +22,10 @@ import picocli.CommandLine.ScopeType;
         usageHelpAutoWidth = true,
         subcommands = {
             SortCommand.class,
+            ColmapCommand.class,
             ServeCommand.class,
             DevicesCommand.class,
+            BenchCommand.class,
         })
 public final class Main {
     private Main() {}

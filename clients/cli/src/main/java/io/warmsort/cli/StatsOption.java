@@ -34,6 +34,12 @@ final class StatsOption {
         }
     }
 
+    void print(String name, String value) {
+        if (wanted) {
+            System.err.printf("%-10s %s%n", name + ":", value);
+        }
+    }
+
     private static double millis(Duration time) {
         return time.toNanos() / 1e6;
     }

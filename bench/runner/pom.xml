@@ -1,0 +1,48 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.warmsort</groupId>
+    <artifactId>warmsort-parent</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../..</relativePath>
+  </parent>
+
+  <artifactId>warmsort-bench</artifactId>
+  <description>Times warmsort beside its peers, and checks their results.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.warmsort</groupId>
+      <artifactId>warmsort-client</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.warmsort</groupId>
+      <artifactId>warmsort-workloads</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.google.code.gson</groupId>
+      <artifactId>gson</artifactId>
+      <version>2.15.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.xerial</groupId>
+      <artifactId>sqlite-jdbc</artifactId>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <resources>
+      <resource>
+        <directory>../peers</directory>
+        <targetPath>peers</targetPath>
+        <includes>
+          <include>*.cu</include>
+          <include>*.py</include>
+        </includes>
+      </resource>
+    </resources>
+  </build>
+</project>

@@ -1,0 +1,66 @@
+package io.warmsort.bench;
+
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import io.warmsort.client.Array;
+import io.warmsort.client.DType;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * Memory that this user's other processes can map by its path. It is a memfd, since /dev/shm is often small and the
+ * kernel would write a file on disk back during the timings.
+ */
+public record SharedMemory(Path path, MemorySegment segment) {
+    private static final int MFD_CLOEXEC = 1;
+
+    @SuppressWarnings("restricted")
+    static SharedMemory allocate(long bytes, Arena arena) {
+        int descriptor = call(
+                "memfd_create",
+                FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_INT),
+                arena.allocateFrom("warmsort-bench"),
+                MFD_CLOEXEC);
+        var _ = MemorySegment.NULL.reinterpret(
+                arena, _ -> call("close", FunctionDescriptor.of(JAVA_INT, JAVA_INT), descriptor));
+        Path path = Path.of("/proc/%d/fd/%d".formatted(ProcessHandle.current().pid(), descriptor));
+        try (var file = FileChannel.open(path, READ, WRITE)) {
+            return new SharedMemory(path, file.map(FileChannel.MapMode.READ_WRITE, 0, bytes, arena));
+        } catch (IOException e) {
+            throw new UncheckedIOException("cannot map " + bytes + " bytes of shared memory", e);
+        }
+    }
+
+    @SuppressWarnings("restricted")
+    private static int call(String function, FunctionDescriptor signature, Object... arguments) {
+        Linker linker = Linker.nativeLinker();
+        try {
+            return (int) linker.downcallHandle(linker.defaultLookup().findOrThrow(function), signature)
+                    .invokeWithArguments(arguments);
+        } catch (Throwable e) {
+            throw new IllegalStateException("cannot call " + function, e);
+        }
+    }
+
+    /** A view of the array that starts at a byte offset. */
+    public Array array(long offset, DType dtype, long... shape) {
+        long bytes = Arrays.stream(shape).reduce(dtype.bytes(), Math::multiplyExact);
+        List<ByteBuffer> parts = Segments.pieces(bytes)
+                .mapToObj(from ->
+                        Segments.piece(segment.asSlice(offset, bytes), from).asByteBuffer())
+                .toList();
+        return Array.wrap(dtype, parts, shape);
+    }
+}

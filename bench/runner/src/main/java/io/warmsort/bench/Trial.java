@@ -1,0 +1,18 @@
+package io.warmsort.bench;
+
+/** One contender, ready to do one cell's job any number of times. */
+public interface Trial extends AutoCloseable {
+    /** Does the job, with nothing left of an earlier run's result, and returns the milliseconds that count. */
+    double run();
+
+    /** Copies the last run's result to the exchange's output. */
+    void fetch();
+
+    /** What the report should say beside the time. */
+    default String remark(double medianMilliseconds) {
+        return "";
+    }
+
+    @Override
+    default void close() {}
+}

@@ -1,0 +1,48 @@
+package io.warmsort.bench.match;
+
+import io.warmsort.bench.Cell;
+import io.warmsort.bench.Exchange;
+import io.warmsort.bench.Timing;
+import io.warmsort.bench.Trial;
+import io.warmsort.client.Warmsort;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The {@code warmsort colmap} command on a new database, from the start of its process to the end. It has no peer.
+ *
+ * @param album with all of its pairs
+ * @param command all but the database's path
+ */
+public record ColmapCell(Album album, List<String> command) implements Cell {
+    @Override
+    public Label label() {
+        return album.label("colmap");
+    }
+
+    @Override
+    public long inputBytes() {
+        return album.inputBytes();
+    }
+
+    @Override
+    public long outputBytes() {
+        return album.outputBytes();
+    }
+
+    @Override
+    public Judge generate(MemorySegment input, long seed) {
+        return album.generate(input, seed, MatchRule.colmap(0.8f, 0.7f, true, 15));
+    }
+
+    @Override
+    public String peerArguments() {
+        return "";
+    }
+
+    @Override
+    public Optional<Trial> load(Warmsort client, Timing timing, Exchange exchange) {
+        return timing == Timing.HOST ? Optional.of(new ColmapTrial(album, command, exchange)) : Optional.empty();
+    }
+}
