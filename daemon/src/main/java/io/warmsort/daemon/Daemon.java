@@ -1,15 +1,36 @@
 package io.warmsort.daemon;
 
+import io.warmsort.daemon.engine.SortEngine;
+import io.warmsort.daemon.engine.cl.OpenClEngines;
+import io.warmsort.daemon.engine.cpu.CpuMatchEngine;
+import io.warmsort.daemon.engine.cpu.CpuSort;
+import io.warmsort.daemon.job.EngineKind;
+import io.warmsort.daemon.rpc.Listeners;
+import io.warmsort.daemon.schedule.Devices;
+import io.warmsort.daemon.schedule.Driver;
+import io.warmsort.daemon.schedule.Inventory;
+import io.warmsort.daemon.schedule.Scheduler;
 import io.warmsort.protocol.Address;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A running server. */
 public final class Daemon implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Daemon.class);
+
+    private final Scheduler scheduler;
+    private final Listeners listeners;
+    private final List<Address> addresses = new ArrayList<>();
     private final CountDownLatch closed = new CountDownLatch(1);
 
-    private Daemon() {}
+    private Daemon(Devices devices) {
+        scheduler = new Scheduler(devices);
+        listeners = new Listeners(scheduler);
+    }
 
     /**
      * Returns once the daemon is ready on every address.
@@ -17,15 +38,33 @@ public final class Daemon implements AutoCloseable {
      * @throws IOException if it cannot listen on one; the message says why
      */
     public static Daemon start(Config config) throws IOException {
-        if (config.listen().isEmpty()) {
-            return new Daemon();
+        return start(config, List.of(new Driver(EngineKind.OPENCL, SortEngine.class, OpenClEngines::open)));
+    }
+
+    /** Starts with these GPU APIs in place of the usual ones. */
+    public static Daemon start(Config config, List<Driver> drivers) throws IOException {
+        var devices = new Devices(
+                List.of(new CpuSort(), new CpuMatchEngine()), drivers, config.deviceMemory(), config.hostMemory());
+        var daemon = new Daemon(devices);
+        try {
+            if (config.warmup() == Config.Warmup.AT_START) {
+                for (Inventory.Entry device : devices.openAll().devices()) {
+                    LOG.info("{}: {}, with {} MiB to use", device.engine(), device.name(), device.budgetBytes() >> 20);
+                }
+            }
+            for (Address address : config.listen()) {
+                daemon.addresses.add(daemon.listeners.listen(address));
+            }
+        } catch (IOException | RuntimeException e) {
+            daemon.close();
+            throw e;
         }
-        throw new IOException("cannot listen on " + config.listen() + ": no service is wired yet");
+        return daemon;
     }
 
     /** Where it listens, with the ports that it picked. */
     public List<Address> addresses() {
-        return List.of();
+        return List.copyOf(addresses);
     }
 
     /** Blocks until {@link #close} has finished. */
@@ -35,7 +74,20 @@ public final class Daemon implements AutoCloseable {
 
     /** Lets running jobs finish for a few seconds, cancels the rest, and frees sockets and devices. */
     @Override
-    public void close() {
-        closed.countDown();
+    public synchronized void close() {
+        if (closed.getCount() == 0) {
+            return;
+        }
+        try {
+            if (listeners.stop()) {
+                scheduler.close();
+            } else {
+                LOG.warn("A device is still working, so its memory is left for the process's exit to free");
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } finally {
+            closed.countDown();
+        }
     }
 }

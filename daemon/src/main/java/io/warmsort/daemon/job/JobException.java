@@ -48,6 +48,14 @@ public final class JobException extends RuntimeException {
         return new JobException(Kind.BUSY, null, "the server is busy: " + cause);
     }
 
+    public static JobException shuttingDown() {
+        return new JobException(Kind.BUSY, null, "the server is shutting down");
+    }
+
+    public static JobException cancelled() {
+        return new JobException(Kind.CANCELLED, null, "the job was cancelled");
+    }
+
     public Kind kind() {
         return kind;
     }

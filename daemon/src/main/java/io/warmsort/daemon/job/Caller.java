@@ -1,0 +1,15 @@
+package io.warmsort.daemon.job;
+
+import java.lang.foreign.MemorySegment;
+import java.util.function.ObjLongConsumer;
+
+/** The far end of a job. */
+public interface Caller extends Cancellation {
+    Principal principal();
+
+    /** Hands the chunks of the next streamed array to the sink, each with its offset. */
+    void receive(String field, long bytes, ObjLongConsumer<MemorySegment> sink);
+
+    /** Waits until the caller has said that nothing more follows. */
+    void awaitEnd();
+}

@@ -1,0 +1,53 @@
+package io.warmsort.daemon.memory;
+
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Storage that is charged to a budget. A {@link Reservation} plans it and then fills it. It starts with whatever its
+ * last user left, so no byte of it may reach a caller before it has been written.
+ */
+public final class Block implements AutoCloseable {
+    private final Pool pool;
+    private final long bytes;
+    private boolean charged;
+    private @Nullable Storage storage;
+
+    Block(Pool pool, long wantedBytes) {
+        this.pool = pool;
+        this.bytes = pool.blockSize(wantedBytes);
+    }
+
+    public Storage storage() {
+        return Objects.requireNonNull(storage, "the block is not filled");
+    }
+
+    /** Gives the storage back to its pool. No device may still be using it. */
+    @Override
+    public void close() {
+        if (charged) {
+            charged = false;
+            pool.budget().refund(pool, bytes, storage);
+            storage = null;
+        }
+    }
+
+    Pool pool() {
+        return pool;
+    }
+
+    long bytes() {
+        return bytes;
+    }
+
+    void charged(@Nullable Storage reused) {
+        charged = true;
+        storage = reused;
+    }
+
+    void fill() {
+        if (storage == null) {
+            storage = pool.allocate(bytes);
+        }
+    }
+}

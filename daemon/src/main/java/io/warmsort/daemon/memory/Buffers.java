@@ -1,0 +1,56 @@
+package io.warmsort.daemon.memory;
+
+import io.warmsort.daemon.job.BufferKind;
+import io.warmsort.daemon.job.Caller;
+import io.warmsort.daemon.job.JobException;
+import io.warmsort.daemon.job.Principal;
+import io.warmsort.daemon.job.Slice;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The buffers that callers can name. */
+public final class Buffers {
+    private final Map<String, Buffer> byId = new ConcurrentHashMap<>();
+
+    /**
+     * Makes a buffer of zeros, which lives until {@link #release}.
+     *
+     * @param settled false if it only waits in this pool for a device
+     */
+    public Buffer allocate(Caller caller, long size, BufferKind kind, Pool pool, boolean settled) {
+        var buffer = new Buffer(caller.principal(), size, kind, pool, settled, caller);
+        try {
+            Region.of(buffer.block(), size).clear();
+        } catch (RuntimeException e) {
+            buffer.close();
+            throw e;
+        }
+        byId.put(buffer.id(), buffer);
+        return buffer;
+    }
+
+    /** Forgets the id. The memory is freed once no job uses it. */
+    public void release(String id) {
+        Buffer buffer = byId.remove(id);
+        if (buffer != null) {
+            buffer.close();
+        }
+    }
+
+    public void releaseAll() {
+        byId.keySet().forEach(this::release);
+    }
+
+    /** The buffer that a slice names, which the job must close. Someone else's looks like one that does not exist. */
+    public Buffer open(Principal principal, Slice slice) {
+        Buffer buffer = byId.get(slice.bufferId());
+        if (buffer == null || !buffer.owner().equals(principal) || !buffer.retain()) {
+            String field = slice.field() + ".id";
+            throw new JobException(
+                    JobException.Kind.NOT_FOUND,
+                    field,
+                    field + " names none of your buffers: a buffer lives only as long as its Allocate call");
+        }
+        return buffer;
+    }
+}

@@ -1,0 +1,59 @@
+package io.warmsort.daemon.memory;
+
+import io.warmsort.daemon.job.JobException;
+import io.warmsort.ffi.DriverException;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.LongFunction;
+
+/** One engine's memory. The pools of two engines on one GPU share a budget, but not their storage. */
+public final class Pool {
+    private static final long SMALLEST_BLOCK = 256;
+    private static final int SIZES_PER_DOUBLING = 32;
+
+    private final Budget budget;
+    private final long largestBlock;
+    private final LongFunction<Storage> driver;
+
+    public Pool(Budget budget, long largestBlock, LongFunction<Storage> driver) {
+        this.budget = budget;
+        this.largestBlock = largestBlock;
+        this.driver = driver;
+    }
+
+    public Budget budget() {
+        return budget;
+    }
+
+    public long largestBlock() {
+        return largestBlock;
+    }
+
+    /** Rounds up by at most 3%, so that jobs of similar size reuse one another's storage. */
+    long blockSize(long bytes) {
+        long step = Math.max(SMALLEST_BLOCK, Long.highestOneBit(bytes) / SIZES_PER_DOUBLING);
+        long rounded = Math.max(1, Math.ceilDiv(bytes, step)) * step;
+        return Math.max(bytes, Math.min(rounded, Math.min(largestBlock, budget.limit())));
+    }
+
+    Storage allocate(long bytes) {
+        return tryAllocate(bytes)
+                .or(() -> {
+                    budget.trim(Duration.ZERO);
+                    return tryAllocate(bytes);
+                })
+                .orElseThrow(
+                        () -> JobException.busy("other programs leave no %d bytes of %s".formatted(bytes, budget)));
+    }
+
+    private Optional<Storage> tryAllocate(long bytes) {
+        try {
+            return Optional.of(driver.apply(bytes));
+        } catch (DriverException e) {
+            if (!e.outOfMemory()) {
+                throw e;
+            }
+            return Optional.empty();
+        }
+    }
+}

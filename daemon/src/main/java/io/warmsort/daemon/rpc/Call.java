@@ -1,0 +1,95 @@
+package io.warmsort.daemon.rpc;
+
+import io.grpc.stub.ServerCallStreamObserver;
+import io.grpc.stub.StreamObserver;
+import io.warmsort.daemon.job.Caller;
+import io.warmsort.daemon.job.JobException;
+import io.warmsort.daemon.job.Principal;
+import io.warmsort.daemon.job.Waiting;
+import io.warmsort.protocol.Wire;
+import java.lang.foreign.MemorySegment;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
+import java.util.function.ObjLongConsumer;
+
+/** One call, as the thread that serves it sees it. Sending blocks while the client is behind. */
+class Call<R> implements Caller {
+    private static final Duration STALL_LIMIT = Duration.ofMinutes(5);
+
+    /** So much may wait to be sent, which keeps the socket busy while the next chunk is fetched. */
+    private static final int SEND_AHEAD_BYTES = 2 * Wire.CHUNK_BYTES;
+
+    private final ServerCallStreamObserver<R> responses;
+    private final Principal principal = Principals.current();
+    private final CompletableFuture<Boolean> cancelled = new CompletableFuture<>();
+
+    /** Must be made inside the service's method, where gRPC accepts handlers. */
+    Call(StreamObserver<R> observer) {
+        responses = (ServerCallStreamObserver<R>) observer;
+        responses.setOnReadyThreshold(SEND_AHEAD_BYTES);
+        responses.setOnReadyHandler(this::wake);
+        responses.setOnCancelHandler(() -> cancelled.complete(true));
+    }
+
+    @Override
+    public final Principal principal() {
+        return principal;
+    }
+
+    @Override
+    public final void check() {
+        if (cancelled.isDone()) {
+            throw JobException.cancelled();
+        }
+    }
+
+    @Override
+    public void receive(String field, long bytes, ObjLongConsumer<MemorySegment> sink) {
+        throw JobException.invalid(field, field + " is streamed, but only Run takes chunks");
+    }
+
+    @Override
+    public void awaitEnd() {}
+
+    final void send(R response) {
+        await(responses::isReady, "read");
+        responses.onNext(response);
+    }
+
+    /** Sends the one response of a unary call, which needs no wait. */
+    final void reply(R response) {
+        responses.onNext(response);
+        complete();
+    }
+
+    final void complete() {
+        responses.onCompleted();
+    }
+
+    final void fail(Throwable failure) {
+        responses.onError(Statuses.of(failure));
+    }
+
+    /** Runs the action when the client cancels or dies, or at once if it has. */
+    final void onCancel(Runnable action) {
+        var _ = cancelled.thenRun(action);
+    }
+
+    final ServerCallStreamObserver<R> responses() {
+        return responses;
+    }
+
+    final synchronized void await(BooleanSupplier condition, String verb) {
+        if (!Waiting.until(this, condition, STALL_LIMIT, this)) {
+            throw new JobException(
+                    JobException.Kind.STALLED,
+                    null,
+                    "the client has %s nothing for %d minutes".formatted(verb, STALL_LIMIT.toMinutes()));
+        }
+    }
+
+    final synchronized void wake() {
+        notifyAll();
+    }
+}

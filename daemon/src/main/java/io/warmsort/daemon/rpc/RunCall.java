@@ -1,0 +1,112 @@
+package io.warmsort.daemon.rpc;
+
+import com.google.protobuf.ByteString;
+import io.grpc.stub.StreamObserver;
+import io.warmsort.daemon.job.JobException;
+import io.warmsort.daemon.job.Result;
+import io.warmsort.protocol.Wire;
+import io.warmsort.v1.RunRequest;
+import io.warmsort.v1.RunResponse;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.ObjLongConsumer;
+
+/** A call of {@code Run}. It asks the client for a message only when it has taken one, so few ever wait here. */
+final class RunCall extends Call<RunResponse> implements StreamObserver<RunRequest> {
+    private static final int READ_AHEAD_MESSAGES = 2;
+
+    private final Queue<RunRequest> inbox = new ConcurrentLinkedQueue<>();
+    private volatile boolean ended;
+
+    RunCall(StreamObserver<RunResponse> observer) {
+        super(observer);
+        responses().disableAutoRequest();
+        responses().request(READ_AHEAD_MESSAGES);
+    }
+
+    /** The next message, unless the client has closed its side. */
+    Optional<RunRequest> next() {
+        await(() -> ended || !inbox.isEmpty(), "sent");
+        RunRequest message = inbox.poll();
+        if (message != null) {
+            responses().request(1);
+        }
+        return Optional.ofNullable(message);
+    }
+
+    @Override
+    public void receive(String field, long bytes, ObjLongConsumer<MemorySegment> sink) {
+        long offset = 0;
+        while (offset < bytes) {
+            Optional<RunRequest> message = next();
+            if (message.isEmpty()) {
+                throw JobException.invalid(
+                        field, "the stream ended after %d of the %d bytes of %s".formatted(offset, bytes, field));
+            }
+            ByteString chunk = chunkOf(message.get());
+            if (chunk.size() > bytes - offset) {
+                throw JobException.invalid(
+                        field,
+                        "%s has %d bytes, but its chunks have at least %d"
+                                .formatted(field, bytes, offset + chunk.size()));
+            }
+            sink.accept(Fields.segment(chunk), offset);
+            offset += chunk.size();
+        }
+    }
+
+    @Override
+    public void awaitEnd() {
+        next().ifPresent(extra -> {
+            throw JobException.invalid(
+                    "chunk",
+                    "a chunk of %d bytes came after all the bytes that the header announced"
+                            .formatted(chunkOf(extra).size()));
+        });
+    }
+
+    /** Sends a result, and then the chunks of those of its arrays that are not in the caller's buffers. */
+    void send(RunResponse.Builder result, List<Result> arrays) {
+        send(result.build());
+        arrays.stream().filter(array -> array.slice().isEmpty()).forEach(array -> sendChunks(array.contents()));
+    }
+
+    void sendChunks(Result.Contents contents) {
+        for (long offset = 0; offset < contents.bytes(); offset += Wire.CHUNK_BYTES) {
+            ByteString chunk = ResultForm.read(contents, offset, Math.min(Wire.CHUNK_BYTES, contents.bytes() - offset));
+            send(RunResponse.newBuilder().setChunk(chunk).build());
+        }
+    }
+
+    @Override
+    public void onNext(RunRequest message) {
+        inbox.add(message);
+        wake();
+    }
+
+    @Override
+    public void onError(Throwable cancellation) {
+        wake();
+    }
+
+    @Override
+    public void onCompleted() {
+        ended = true;
+        wake();
+    }
+
+    private static ByteString chunkOf(RunRequest message) {
+        if (!message.hasChunk()) {
+            throw JobException.invalid("chunk", "only chunks may follow the header: a call of Run carries one job");
+        }
+        int size = message.getChunk().size();
+        if (size == 0 || size > Wire.CHUNK_BYTES) {
+            throw JobException.invalid(
+                    "chunk", "a chunk has %d bytes, but must have 1 to %d".formatted(size, Wire.CHUNK_BYTES));
+        }
+        return message.getChunk();
+    }
+}

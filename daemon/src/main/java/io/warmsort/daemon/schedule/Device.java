@@ -1,0 +1,60 @@
+package io.warmsort.daemon.schedule;
+
+import io.warmsort.daemon.engine.Engine;
+import io.warmsort.daemon.job.Cancellation;
+import io.warmsort.daemon.job.Line;
+import io.warmsort.daemon.memory.Budget;
+import io.warmsort.daemon.memory.Pool;
+import io.warmsort.daemon.plan.DeviceFacts;
+import java.util.List;
+
+/** One device under one API: its engines, its memory, and the line of jobs that wait for it. */
+final class Device {
+    private final List<Engine> engines;
+    private final Pool pool;
+    private final Line line;
+    private int freeLanes;
+
+    /** The engines share their storage, and run {@code lanes} jobs at once between them. */
+    Device(List<Engine> engines, Budget budget, int lanes) {
+        this.engines = engines;
+        this.freeLanes = lanes;
+        Engine first = engines.getFirst();
+        this.pool = new Pool(budget, first.facts().largestBufferBytes(), first::allocate);
+        this.line = new Line(this, first.facts().name());
+    }
+
+    DeviceFacts facts() {
+        return engines.getFirst().facts();
+    }
+
+    Pool pool() {
+        return pool;
+    }
+
+    boolean serves(Class<? extends Engine> role) {
+        return engines.stream().anyMatch(role::isInstance);
+    }
+
+    <E extends Engine> E engine(Class<E> role) {
+        return engines.stream()
+                .filter(role::isInstance)
+                .map(role::cast)
+                .findFirst()
+                .orElseThrow();
+    }
+
+    synchronized void enter(Cancellation cancellation) {
+        line.await(() -> freeLanes > 0, cancellation);
+        freeLanes--;
+    }
+
+    synchronized void leave() {
+        freeLanes++;
+        notifyAll();
+    }
+
+    void close() {
+        engines.forEach(Engine::close);
+    }
+}

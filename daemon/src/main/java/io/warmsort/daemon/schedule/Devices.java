@@ -1,0 +1,155 @@
+package io.warmsort.daemon.schedule;
+
+import io.warmsort.daemon.engine.Engine;
+import io.warmsort.daemon.job.EngineKind;
+import io.warmsort.daemon.job.JobException;
+import io.warmsort.daemon.memory.Budget;
+import io.warmsort.daemon.memory.Pool;
+import io.warmsort.daemon.plan.DeviceFacts;
+import io.warmsort.daemon.plan.GpuGain;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Opens drivers when they are first wanted, gives each device its budget, and says which devices may take a job. */
+public final class Devices implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Devices.class);
+    private static final double DEFAULT_DEVICE_SHARE = 0.9;
+    private static final double DEFAULT_HOST_SHARE = 0.75;
+
+    private record Attempt(EngineKind kind, boolean software) {}
+
+    private final List<Driver> drivers;
+    private final OptionalLong deviceMemory;
+    private final Device cpu;
+    private final List<Device> open = new CopyOnWriteArrayList<>();
+    private final Set<Attempt> attempts = ConcurrentHashMap.newKeySet();
+    private final Map<EngineKind, String> failures = new ConcurrentHashMap<>();
+
+    public Devices(List<Engine> cpuEngines, List<Driver> drivers, OptionalLong deviceMemory, OptionalLong hostMemory) {
+        this.drivers = drivers;
+        this.deviceMemory = deviceMemory;
+        long limit = limit(cpuEngines.getFirst().facts(), hostMemory, DEFAULT_HOST_SHARE);
+        // A second lane lets small jobs pass a large one even on one core.
+        int lanes = Math.max(2, Runtime.getRuntime().availableProcessors());
+        cpu = new Device(cpuEngines, new Budget("host memory", limit), lanes);
+        open.add(cpu);
+    }
+
+    /** Warms every device that is not warm yet. */
+    public Inventory openAll() {
+        drivers.forEach(driver -> open(driver, true));
+        return new Inventory(open.stream().map(Inventory.Entry::of).toList(), new TreeMap<>(failures));
+    }
+
+    /** Gives pooled memory that has been idle for so long back to the system. */
+    public void trim(Duration age) {
+        open.forEach(device -> device.pool().budget().trim(age));
+    }
+
+    @Override
+    public void close() {
+        trim(Duration.ZERO);
+        open.forEach(Device::close);
+    }
+
+    Device cpu() {
+        return cpu;
+    }
+
+    Device owning(Pool pool) {
+        return open.stream()
+                .filter(device -> device.pool().equals(pool))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    /** The devices that may take a job, the best first. */
+    List<Device> candidates(Class<? extends Engine> role, Optional<EngineKind> engine, GpuGain gain) {
+        return engine.map(kind -> named(role, kind))
+                .orElseGet(() ->
+                        Stream.concat(gpus(role, gain).stream(), Stream.of(cpu)).toList());
+    }
+
+    /** The devices of an engine that the caller named, software ones included. There is at least one. */
+    List<Device> named(Class<? extends Engine> role, EngineKind kind) {
+        for (Driver driver : drivers) {
+            if (driver.kind() == kind) {
+                if (!role.isAssignableFrom(driver.role())) {
+                    throw JobException.unsupported("engine", "this kind of job on the " + kind + " engine");
+                }
+                open(driver, true);
+            }
+        }
+        List<Device> devices = devicesOf(kind);
+        if (devices.isEmpty()) {
+            String cause = failures.getOrDefault(kind, "no driver for it is installed, or the driver lists none");
+            throw new JobException(
+                    JobException.Kind.NO_DEVICE, "engine", "the " + kind + " engine has no device: " + cause);
+        }
+        return devices;
+    }
+
+    /** The real GPUs that are worth using. */
+    List<Device> gpus(Class<? extends Engine> role, GpuGain gain) {
+        if (gain == GpuGain.EVEN_COLD) {
+            drivers.stream()
+                    .filter(driver -> role.isAssignableFrom(driver.role()))
+                    .forEach(driver -> open(driver, false));
+        }
+        return open.stream()
+                .filter(device -> gain != GpuGain.NONE && device.facts().gpu() && device.serves(role))
+                .toList();
+    }
+
+    private List<Device> devicesOf(EngineKind kind) {
+        return open.stream().filter(device -> device.facts().engine() == kind).toList();
+    }
+
+    private synchronized void open(Driver driver, boolean software) {
+        EngineKind kind = driver.kind();
+        if (!devicesOf(kind).isEmpty() || failures.containsKey(kind) || !attempts.add(new Attempt(kind, software))) {
+            return;
+        }
+        try {
+            for (Engine engine : driver.opener().open(software)) {
+                open.add(new Device(List.of(engine), budgetFor(engine.facts()), 1));
+            }
+        } catch (RuntimeException | LinkageError e) {
+            String reason = describe(e);
+            failures.put(kind, reason);
+            LOG.warn("Serving without the {} engine: {}", kind, reason);
+            LOG.debug("The {} engine failed to start", kind, e);
+        }
+    }
+
+    private Budget budgetFor(DeviceFacts facts) {
+        return open.stream()
+                .filter(other -> facts.uuid().isPresent()
+                        && facts.uuid().equals(other.facts().uuid()))
+                .map(twin -> twin.pool().budget())
+                .findFirst()
+                .orElseGet(() ->
+                        new Budget("memory on " + facts.name(), limit(facts, deviceMemory, DEFAULT_DEVICE_SHARE)));
+    }
+
+    private static long limit(DeviceFacts facts, OptionalLong configured, double defaultShare) {
+        return Math.min(facts.memoryBytes(), configured.orElse((long) (facts.memoryBytes() * defaultShare)));
+    }
+
+    private static String describe(Throwable failure) {
+        Throwable cause = failure.getCause();
+        return failure.getMessage() != null
+                ? failure.getMessage()
+                : cause != null ? describe(cause) : failure.toString();
+    }
+}

@@ -1,0 +1,109 @@
+package io.warmsort.daemon.schedule;
+
+import io.warmsort.daemon.engine.Engine;
+import io.warmsort.daemon.job.BufferKind;
+import io.warmsort.daemon.job.Caller;
+import io.warmsort.daemon.job.EngineKind;
+import io.warmsort.daemon.job.JobStats;
+import io.warmsort.daemon.job.MatchJob;
+import io.warmsort.daemon.job.MatchResults;
+import io.warmsort.daemon.job.PairResults;
+import io.warmsort.daemon.job.PairsJob;
+import io.warmsort.daemon.job.Result;
+import io.warmsort.daemon.job.Slice;
+import io.warmsort.daemon.job.SortJob;
+import io.warmsort.daemon.job.Transport;
+import io.warmsort.daemon.memory.Buffers;
+import io.warmsort.daemon.memory.Region;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+
+/**
+ * Runs each job on its caller's thread, which must be a platform thread: plan, reserve, receive, run, deliver. When a
+ * method returns, the job holds no memory.
+ */
+public final class Scheduler implements AutoCloseable {
+    private static final Duration IDLE_MEMORY_AGE = Duration.ofSeconds(30);
+
+    private final Devices devices;
+    private final Buffers buffers = new Buffers();
+    private final ScheduledExecutorService trimmer = Executors.newSingleThreadScheduledExecutor(
+            Thread.ofPlatform().name("warmsort-trim").daemon().factory());
+
+    public Scheduler(Devices devices) {
+        this.devices = devices;
+        long period = IDLE_MEMORY_AGE.toSeconds();
+        var _ = trimmer.scheduleWithFixedDelay(() -> devices.trim(IDLE_MEMORY_AGE), period, period, TimeUnit.SECONDS);
+    }
+
+    public JobStats sort(Caller caller, SortJob job, Consumer<Result> delivery) {
+        try (var task = new Task(caller, buffers)) {
+            return new Sorting(task, job).run(devices, delivery);
+        }
+    }
+
+    public JobStats match(Caller caller, MatchJob job, Consumer<MatchResults> delivery) {
+        try (var task = new Task(caller, buffers)) {
+            return new Matching(task, job).run(devices, delivery);
+        }
+    }
+
+    /** Delivers the results batch by batch, and runs at most one batch ahead of the delivery. */
+    public JobStats matchPairs(Caller caller, PairsJob job, Consumer<PairResults> delivery) {
+        try (var task = new Task(caller, buffers)) {
+            return new PairMatching(task, job).run(devices, delivery);
+        }
+    }
+
+    /** Makes a buffer of zeros, and returns its id. It lives until {@link #release}. */
+    public String allocate(Caller caller, long size, BufferKind kind, Optional<EngineKind> engine) {
+        Device home = engine.map(named -> devices.named(Engine.class, named).getFirst())
+                .orElse(devices.cpu());
+        boolean settled = engine.isPresent() || kind == BufferKind.HOST;
+        return buffers.allocate(caller, size, kind, home.pool(), settled).id();
+    }
+
+    public void release(String bufferId) {
+        buffers.release(bufferId);
+    }
+
+    /** Fills part of a buffer with the caller's chunks. */
+    public JobStats write(Caller caller, Slice slice, long bytes) {
+        return copy(caller, slice, bytes, (task, region) -> {
+            task.receive(slice.field(), region);
+            caller.awaitEnd();
+        });
+    }
+
+    public JobStats read(Caller caller, Slice slice, long bytes, Consumer<Result.Contents> delivery) {
+        return copy(caller, slice, bytes, (task, region) -> {
+            caller.awaitEnd();
+            delivery.accept(task.contents(region));
+        });
+    }
+
+    public Inventory inventory() {
+        return devices.openAll();
+    }
+
+    /** Frees all memory and closes the devices. No job may be running. */
+    @Override
+    public void close() {
+        trimmer.close();
+        buffers.releaseAll();
+        devices.close();
+    }
+
+    private JobStats copy(Caller caller, Slice slice, long bytes, BiConsumer<Task, Region> transfer) {
+        try (var task = new Task(caller, buffers)) {
+            Region region = task.open(slice, bytes);
+            transfer.accept(task, region);
+            return task.stats(devices.owning(region.buffer().orElseThrow().pool()), "copy", Transport.STREAMED);
+        }
+    }
+}

@@ -1,0 +1,175 @@
+package io.warmsort.daemon.schedule;
+
+import io.warmsort.daemon.job.Caller;
+import io.warmsort.daemon.job.Input;
+import io.warmsort.daemon.job.JobException;
+import io.warmsort.daemon.job.JobStats;
+import io.warmsort.daemon.job.Result;
+import io.warmsort.daemon.job.Slice;
+import io.warmsort.daemon.job.Transport;
+import io.warmsort.daemon.memory.Buffer;
+import io.warmsort.daemon.memory.Buffers;
+import io.warmsort.daemon.memory.Region;
+import io.warmsort.daemon.memory.Reservation;
+import java.lang.foreign.MemorySegment;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** One job under way: the buffers and memory that it holds, and where its time goes. */
+final class Task implements AutoCloseable {
+    /** What a job would take on one device. */
+    interface Plan {
+        Device device();
+
+        Reservation memory();
+    }
+
+    private final Caller caller;
+    private final Buffers buffers;
+    private final List<Buffer> held = new ArrayList<>();
+    private final Map<Input, Region> regions = new HashMap<>();
+    private final LongAdder queueNanos = new LongAdder();
+    private final LongAdder copyNanos = new LongAdder();
+    private final LongAdder kernelNanos = new LongAdder();
+    private Reservation memory = new Reservation();
+
+    Task(Caller caller, Buffers buffers) {
+        this.caller = caller;
+        this.buffers = buffers;
+    }
+
+    Caller caller() {
+        return caller;
+    }
+
+    /** Keeps the slice's buffer alive until the job ends. */
+    Region open(Slice slice, long bytes) {
+        Buffer buffer = buffers.open(caller.principal(), slice);
+        held.add(buffer);
+        return Region.of(buffer, slice, bytes);
+    }
+
+    /** Where an input lies, if it is in a buffer. */
+    Optional<Region> open(Input input) {
+        return input.source() instanceof Input.InBuffer(var slice)
+                ? Optional.of(regions.computeIfAbsent(input, _ -> open(slice, input.bytes())))
+                : Optional.empty();
+    }
+
+    boolean onDevice(Input input) {
+        return open(input).flatMap(Region::buffer).filter(Buffer::forDevice).isPresent();
+    }
+
+    /**
+     * Takes the first device on which the job can fit, but before all one that holds its data, and waits for the
+     * memory.
+     *
+     * @param data the buffers that the engine itself would use, which are offered to the device
+     */
+    <P extends Plan> P admit(List<Device> candidates, List<Region> data, Function<Device, P> planner) {
+        String obstacle = "";
+        Comparator<Device> holdersFirst = Comparator.comparing(
+                device -> !device.facts().gpu() || data.stream().noneMatch(region -> region.isIn(device.pool())));
+        for (Device device : candidates.stream().sorted(holdersFirst).toList()) {
+            for (Region region : data) {
+                region.buffer().ifPresent(buffer -> copy(() -> buffer.offer(device.pool(), caller)));
+            }
+            P plan = planner.apply(device);
+            held.forEach(plan.memory()::planAround);
+            Optional<String> found = plan.memory().obstacle();
+            if (found.isEmpty()) {
+                memory = plan.memory();
+                timed(queueNanos, () -> memory.acquire(caller));
+                return plan;
+            }
+            obstacle = found.get();
+        }
+        throw JobException.tooLarge(obstacle);
+    }
+
+    /** Brings an input to the target, unless it is there. Streamed inputs arrive in the order of their fields. */
+    void load(Input input, Region target) {
+        switch (input.source()) {
+            case Input.Inline(var bytes) -> copy(() -> target.write(0, bytes));
+            case Input.Streamed() -> receive(input.field(), target);
+            case Input.InBuffer _ ->
+                open(input)
+                        .filter(source -> !source.equals(target))
+                        .ifPresent(source -> copy(() -> source.copyTo(target)));
+        }
+    }
+
+    void receive(String field, Region target) {
+        caller.receive(field, target.bytes(), (chunk, offset) -> copy(() -> target.write(offset, chunk)));
+    }
+
+    /** Runs kernels when it is this job's turn on the device. */
+    <T> T run(Device device, Supplier<T> kernels, Function<T, Duration> kernelTime) {
+        timed(queueNanos, () -> device.enter(caller));
+        try {
+            T outcome = kernels.get();
+            kernelNanos.add(kernelTime.apply(outcome).toNanos());
+            return outcome;
+        } finally {
+            device.leave();
+        }
+    }
+
+    void copy(Runnable copy) {
+        timed(copyNanos, copy);
+    }
+
+    /** The region, with reads counted as copy time. */
+    Result.Contents contents(Region region) {
+        return new Result.Contents() {
+            @Override
+            public long bytes() {
+                return region.bytes();
+            }
+
+            @Override
+            public void read(long offset, MemorySegment target) {
+                copy(() -> region.read(offset, target));
+            }
+        };
+    }
+
+    Transport transport(Input input) {
+        return switch (input.source()) {
+            case Input.Inline _ -> Transport.INLINE;
+            case Input.Streamed _ -> Transport.STREAMED;
+            case Input.InBuffer _ -> onDevice(input) ? Transport.DEVICE_BUFFER : Transport.HOST_BUFFER;
+        };
+    }
+
+    JobStats stats(Device device, String algorithm, Transport transport) {
+        return new JobStats(
+                device.facts().engine(),
+                device.facts().name(),
+                algorithm,
+                transport,
+                Duration.ofNanos(queueNanos.sum()),
+                Duration.ofNanos(copyNanos.sum()),
+                Duration.ofNanos(kernelNanos.sum()));
+    }
+
+    @Override
+    public void close() {
+        memory.close();
+        held.forEach(Buffer::close);
+    }
+
+    private static void timed(LongAdder nanos, Runnable step) {
+        long start = System.nanoTime();
+        step.run();
+        nanos.add(System.nanoTime() - start);
+    }
+}

@@ -1,0 +1,170 @@
+package io.warmsort.daemon;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.warmsort.daemon.engine.Engine;
+import io.warmsort.daemon.engine.MatchEngine;
+import io.warmsort.daemon.engine.SortEngine;
+import io.warmsort.daemon.engine.cpu.CpuMatchEngine;
+import io.warmsort.daemon.engine.cpu.CpuSort;
+import io.warmsort.daemon.job.Cancellation;
+import io.warmsort.daemon.job.DType;
+import io.warmsort.daemon.job.EngineKind;
+import io.warmsort.daemon.job.MatchSpec;
+import io.warmsort.daemon.job.SetPair;
+import io.warmsort.daemon.memory.HostStorage;
+import io.warmsort.daemon.memory.Storage;
+import io.warmsort.daemon.plan.DeviceFacts;
+import io.warmsort.daemon.schedule.Driver;
+import java.lang.foreign.MemorySegment;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+
+/**
+ * A device whose memory the daemon cannot see into, and which tests can watch, hold up and break. The CPU engines do
+ * its arithmetic.
+ */
+public final class FakeGpu implements SortEngine, MatchEngine {
+    /** What fresh and scratch memory are full of. */
+    private static final byte DIRT = 0x5a;
+
+    public final AtomicLong hostTrafficBytes = new AtomicLong();
+    public final AtomicLong liveBytes = new AtomicLong();
+    public final AtomicLong peakBytes = new AtomicLong();
+    public final AtomicInteger allocations = new AtomicInteger();
+    public final AtomicInteger runs = new AtomicInteger();
+    public final AtomicInteger opens = new AtomicInteger();
+
+    /** Runs when a job's kernels have written their output but not yet returned. */
+    public volatile Consumer<Cancellation> midRun = _ -> {};
+
+    private final CpuSort sorter = new CpuSort();
+    private final CpuMatchEngine matcher = new CpuMatchEngine();
+    private final DeviceFacts facts;
+
+    public FakeGpu(EngineKind kind, boolean gpu) {
+        facts = new DeviceFacts(kind, "fake " + kind, "test", Optional.of(new UUID(1, 2)), gpu, 1L << 30, 1L << 28);
+    }
+
+    public Driver driver() {
+        Class<? extends Engine> role = facts.engine() == EngineKind.OPENCL ? SortEngine.class : MatchEngine.class;
+        return new Driver(facts.engine(), role, software -> {
+            opens.incrementAndGet();
+            return facts.gpu() || software ? List.of(this) : List.of();
+        });
+    }
+
+    @Override
+    public DeviceFacts facts() {
+        return facts;
+    }
+
+    @Override
+    public Storage allocate(long bytes) {
+        allocations.incrementAndGet();
+        peakBytes.accumulateAndGet(liveBytes.addAndGet(bytes), Math::max);
+        var inner = new HostStorage(bytes);
+        HostStorage.segment(inner).fill(DIRT);
+        return new DeviceStorage(inner);
+    }
+
+    @Override
+    public long mostKeys(DType type) {
+        return facts.largestBufferBytes() / type.bytes();
+    }
+
+    @Override
+    public long scratchBytes(DType type, long count) {
+        return count * type.bytes();
+    }
+
+    @Override
+    public Duration sort(
+            DType type,
+            boolean descending,
+            long count,
+            Storage input,
+            Storage output,
+            Storage scratch,
+            Cancellation cancellation) {
+        runs.incrementAndGet();
+        var time = sorter.sort(type, descending, count, inner(input), inner(output), inner(scratch), cancellation);
+        try {
+            midRun.accept(cancellation);
+        } catch (RuntimeException e) {
+            HostStorage.segment(inner(output)).asSlice(0, count * type.bytes()).fill(DIRT);
+            throw e;
+        }
+        return time;
+    }
+
+    @Override
+    public long scratchBytes(MatchSpec spec, List<SetPair> pairs) {
+        return matcher.scratchBytes(spec, pairs) + 16 * SetPair.totalQueries(pairs);
+    }
+
+    @Override
+    public Outcome match(
+            MatchSpec spec,
+            List<SetPair> pairs,
+            Storage queries,
+            Storage train,
+            Storage scratch,
+            Output output,
+            Cancellation cancellation) {
+        runs.incrementAndGet();
+        assertThat(scratch.bytes()).isGreaterThanOrEqualTo(scratchBytes(spec, pairs));
+        var outcome = matcher.match(spec, pairs, inner(queries), inner(train), inner(scratch), output, cancellation);
+        midRun.accept(cancellation);
+        return outcome;
+    }
+
+    @Override
+    public void close() {}
+
+    private static Storage inner(Storage storage) {
+        return ((DeviceStorage) storage).inner;
+    }
+
+    private final class DeviceStorage implements Storage {
+        private final HostStorage inner;
+
+        DeviceStorage(HostStorage inner) {
+            this.inner = inner;
+        }
+
+        @Override
+        public long bytes() {
+            return inner.bytes();
+        }
+
+        @Override
+        public void write(long offset, MemorySegment source) {
+            hostTrafficBytes.addAndGet(source.byteSize());
+            inner.write(offset, source);
+        }
+
+        @Override
+        public void read(long offset, MemorySegment target) {
+            hostTrafficBytes.addAndGet(target.byteSize());
+            inner.read(offset, target);
+        }
+
+        @Override
+        public void copyTo(long offset, Storage target, long targetOffset, long bytes) {
+            assertThat(target).isNotSameAs(this);
+            inner.copyTo(offset, inner(target), targetOffset, bytes);
+        }
+
+        @Override
+        public void close() {
+            liveBytes.addAndGet(-bytes());
+            inner.close();
+        }
+    }
+}
