@@ -17,16 +17,25 @@ public final class OpenClEngines {
 
     private OpenClEngines() {}
 
-    /** The GPUs or, if there is none and {@code software} is true, devices such as PoCL. */
+    /**
+     * The GPUs or, if there is none and {@code software} is true, devices such as PoCL.
+     *
+     * @throws DriverException if there are such devices and none works
+     */
     public static List<SortEngine> open(boolean software) {
         var engines = new ArrayList<SortEngine>();
+        var failures = new ArrayList<String>();
         for (ClDevice device : devices(software)) {
             try {
                 engines.add(OpenClEngine.open(device, variants(device)));
             } catch (DriverException e) {
-                LOG.warn("OpenCL device {} is left out: {}", device.name(), e.getMessage());
+                failures.add(device.name() + ": " + e.getMessage());
             }
         }
+        if (engines.isEmpty() && !failures.isEmpty()) {
+            throw new DriverException(String.join("; ", failures), false);
+        }
+        failures.forEach(failure -> LOG.warn("Serving without {}", failure));
         return List.copyOf(engines);
     }
 
@@ -36,7 +45,7 @@ public final class OpenClEngines {
             try {
                 all.addAll(platform.devices());
             } catch (DriverException e) {
-                LOG.warn("an OpenCL driver is left out: {}", e.getMessage());
+                LOG.warn("Serving without an OpenCL driver: {}", e.getMessage());
             }
         }
         List<ClDevice> gpus = all.stream().filter(ClDevice::isGpu).toList();
