@@ -10,6 +10,9 @@ public interface Engine extends AutoCloseable {
     /** Takes new memory from the driver. Budgets and pooling are the caller's. */
     Storage allocate(long bytes);
 
+    /** Builds and checks now whatever the engine would otherwise build for the first job that needs it. */
+    default void warmUp() {}
+
     @Override
     void close();
 }

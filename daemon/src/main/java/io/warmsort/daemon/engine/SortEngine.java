@@ -1,31 +1,26 @@
 package io.warmsort.daemon.engine;
 
 import io.warmsort.daemon.job.Cancellation;
-import io.warmsort.daemon.job.DType;
-import io.warmsort.daemon.memory.Storage;
+import io.warmsort.daemon.plan.SortPlan;
 import java.time.Duration;
 
 /** An engine that sorts. */
 public interface SortEngine extends Engine {
-    /** The most keys that one call of {@link #sort} takes. */
-    long mostKeys(DType type);
-
-    /** The scratch memory that sorting so many keys needs. */
-    long scratchBytes(DType type, long count);
+    /** The most keys of one sort. Each of its arrays, the scratch memory too, must also fit one buffer. */
+    long mostKeys();
 
     /**
-     * Sorts the first {@code count} keys of {@code input} into {@code output}. They may be the same storage, whose
-     * contents a failure then leaves undefined; otherwise the input is only read. Unless the device is lost, it is
-     * done with all three when this returns or throws.
+     * The scratch memory that the plan needs. Any thread may ask.
+     *
+     * @throws io.warmsort.daemon.job.JobException if the device cannot run the plan, say for its work-group size
+     */
+    long scratchBytes(SortPlan plan);
+
+    /**
+     * Unless the device is lost, it is done with the arrays when this returns or throws.
      *
      * @return the time from the start of the first kernel to the end of the last, by the device's clock
+     * @throws io.warmsort.daemon.job.JobException for a NaN that the job rejects, before any output is written
      */
-    Duration sort(
-            DType type,
-            boolean descending,
-            long count,
-            Storage input,
-            Storage output,
-            Storage scratch,
-            Cancellation cancellation);
+    Duration sort(SortPlan plan, SortArrays arrays, Cancellation cancellation);
 }
