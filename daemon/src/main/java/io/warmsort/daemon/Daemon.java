@@ -43,6 +43,9 @@ public final class Daemon implements AutoCloseable {
 
     /** Starts with these GPU APIs in place of the usual ones. */
     public static Daemon start(Config config, List<Driver> drivers) throws IOException {
+        for (Address address : config.listen()) {
+            Listeners.prepare(address);
+        }
         var devices = new Devices(
                 List.of(new CpuSort(), new CpuMatchEngine()), drivers, config.deviceMemory(), config.hostMemory());
         var daemon = new Daemon(devices);

@@ -53,8 +53,7 @@ public final class Buffer implements AutoCloseable {
 
     /** Moves to a device, unless it has settled or is too large for that one. */
     public void offer(Pool device, Cancellation cancellation) {
-        Budget budget = device.budget();
-        long most = kind == BufferKind.DEVICE ? budget.limit() : budget.room() / AUTO_SHARE;
+        long most = device.budget().room() / (kind == BufferKind.AUTO ? AUTO_SHARE : 1);
         if (settled || device.equals(pool()) || size > Math.min(most, device.largestBlock())) {
             return;
         }

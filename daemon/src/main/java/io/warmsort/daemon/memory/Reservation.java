@@ -56,6 +56,13 @@ public final class Reservation implements AutoCloseable {
         return Optional.empty();
     }
 
+    /** Whether the plan fits beside the buffers that callers hold now. */
+    public boolean hasRoom() {
+        return blocks.stream()
+                .map(block -> block.pool().budget())
+                .allMatch(budget -> bytesIn(budget, blocks) <= budget.room());
+    }
+
     /** Waits for the memory. If that fails, it holds none. */
     public void acquire(Cancellation cancellation) {
         obstacle().ifPresent(obstacle -> {

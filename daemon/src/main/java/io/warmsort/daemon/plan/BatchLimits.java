@@ -22,6 +22,6 @@ public record BatchLimits(long queries, double comparisons) {
     /** How many pairs of sets of this size make a batch. */
     public long pairsOf(long rows, int width) {
         double side = (double) Math.max(rows, 1);
-        return Math.max(1, (long) Math.min(queries / side, comparisons / (side * side * width)));
+        return (long) Math.min(queries / side, comparisons / (side * side * width));
     }
 }

@@ -30,6 +30,8 @@ class Call<R> implements Caller {
         responses.setOnReadyThreshold(SEND_AHEAD_BYTES);
         responses.setOnReadyHandler(this::wake);
         responses.setOnCancelHandler(() -> cancelled.complete(true));
+        // gRPC itself closes a call whose message it cannot parse.
+        responses.setOnCloseHandler(() -> cancelled.complete(true));
     }
 
     @Override

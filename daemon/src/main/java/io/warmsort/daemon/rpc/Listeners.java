@@ -11,6 +11,7 @@ import io.warmsort.protocol.Address;
 import io.warmsort.v1.WarmsortGrpc;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,6 +35,19 @@ public final class Listeners {
         health.setStatus(WarmsortGrpc.SERVICE_NAME, ServingStatus.SERVING);
     }
 
+    /** Finds most reasons why {@link #listen} would fail, so that a mistake does not cost a warm-up. */
+    public static void prepare(Address address) throws IOException {
+        try {
+            switch (address) {
+                case Address.Unix(var path) -> PrivateSocket.makeWayFor(path);
+                case Address.Tcp tcp -> Sockets.onLoopback(tcp);
+                case Address.InProcess _ -> {}
+            }
+        } catch (IOException e) {
+            throw cannotListen(address, e);
+        }
+    }
+
     /** Starts to serve, and returns the address with the port that it picked. */
     public Address listen(Address address) throws IOException {
         try {
@@ -50,10 +64,7 @@ public final class Listeners {
             server.start();
             return address instanceof Address.Tcp tcp ? new Address.Tcp(tcp.host(), server.getPort()) : address;
         } catch (IOException e) {
-            String cause = e instanceof AccessDeniedException
-                    ? "permission denied for " + e.getMessage()
-                    : Objects.requireNonNullElse(e.getCause(), e).getMessage();
-            throw new IOException("cannot listen on " + address + ": " + cause, e);
+            throw cannotListen(address, e);
         }
     }
 
@@ -77,6 +88,15 @@ public final class Listeners {
             sockets.close();
         }
         return ended;
+    }
+
+    private static IOException cannotListen(Address address, IOException failure) {
+        String cause = switch (failure) {
+            case AccessDeniedException _ -> "permission denied for " + failure.getMessage();
+            case FileAlreadyExistsException _ -> failure.getMessage() + " is not a folder";
+            default -> Objects.requireNonNullElse(failure.getCause(), failure).getMessage();
+        };
+        return new IOException("cannot listen on " + address + ": " + cause, failure);
     }
 
     private Sockets sockets() {

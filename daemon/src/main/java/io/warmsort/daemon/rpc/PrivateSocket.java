@@ -29,15 +29,19 @@ final class PrivateSocket {
     private final Object inode;
     private final int descriptor;
 
-    /** Replaces a socket that a dead daemon left, but nothing else. */
-    PrivateSocket(Path path) throws IOException {
-        this.path = path;
+    /** Makes the socket's folder, and removes a socket that a dead daemon left, but nothing else. */
+    static void makeWayFor(Path path) throws IOException {
         Path folder = path.toAbsolutePath().getParent();
         if (folder != null && !Files.isDirectory(folder)) {
             Files.createDirectories(
                     folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
         }
         removeIfStale(path);
+    }
+
+    PrivateSocket(Path path) throws IOException {
+        this.path = path;
+        makeWayFor(path);
 
         Epoll.ensureAvailability();
         Socket socket = Socket.newSocketDomain();

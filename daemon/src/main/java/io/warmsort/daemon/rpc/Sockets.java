@@ -51,13 +51,17 @@ final class Sockets {
     }
 
     ServerBuilder<?> tcp(Address.Tcp address) throws IOException {
+        return configure(
+                NettyServerBuilder.forAddress(onLoopback(address)).channelType(EpollServerSocketChannel.class));
+    }
+
+    static InetSocketAddress onLoopback(Address.Tcp address) throws IOException {
         InetAddress host = InetAddress.getAllByName(address.host())[0];
         if (!host.isLoopbackAddress()) {
             throw new IOException(
                     "TCP has no encryption or authentication, so only loopback is allowed, such as 127.0.0.1");
         }
-        return configure(NettyServerBuilder.forAddress(new InetSocketAddress(host, address.port()))
-                .channelType(EpollServerSocketChannel.class));
+        return new InetSocketAddress(host, address.port());
     }
 
     /** Must come while the sockets are still open, when no new daemon can have been given the same inode. */

@@ -112,7 +112,8 @@ final class PairMatching {
             windows = List.of(memory.planRegion(pool, window), memory.planRegion(pool, window));
         }
 
-        long batchPairs = Math.min(Math.min(pairCount, MatchEngine.MOST_PAIRS), limits.pairsOf(mostRows, spec.width()));
+        long batchPairs =
+                Math.clamp(Math.min(pairCount, limits.pairsOf(mostRows, spec.width())), 1, MatchEngine.MOST_PAIRS);
         // Pairs of unequal sets may need more than as many queries in equal ones.
         long ample = 2 * scratchBytes(device, batchPairs, mostRows);
         long available = Math.min(pool.largestBlock(), memory.spare(pool));
@@ -120,9 +121,10 @@ final class PairMatching {
         return new Layout(device, memory, home, windows, pairs, scratch, limits, outputs);
     }
 
-    /** For so many pairs, none of which shares a set with another. */
+    /** For so many pairs, over as many different sets as there can be. */
     private long scratchBytes(Device device, long pairs, long rows) {
-        LongFunction<DescriptorSet> set = i -> new DescriptorSet("the largest set", i * rows * spec.rowBytes(), rows);
+        LongFunction<DescriptorSet> set =
+                i -> new DescriptorSet("the largest set", i % Math.max(1, sets.count()) * rows * spec.rowBytes(), rows);
         return device.engine(MatchEngine.class)
                 .scratchBytes(
                         spec,

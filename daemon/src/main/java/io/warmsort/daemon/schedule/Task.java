@@ -2,7 +2,6 @@ package io.warmsort.daemon.schedule;
 
 import io.warmsort.daemon.job.Caller;
 import io.warmsort.daemon.job.Input;
-import io.warmsort.daemon.job.JobException;
 import io.warmsort.daemon.job.JobStats;
 import io.warmsort.daemon.job.Result;
 import io.warmsort.daemon.job.Slice;
@@ -18,9 +17,11 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** One job under way: the buffers and memory that it holds, and where its time goes. */
@@ -69,30 +70,35 @@ final class Task implements AutoCloseable {
     }
 
     /**
-     * Takes the first device on which the job can fit, but before all one that holds its data, and waits for the
+     * Takes the first device that has room for the job, but before all one that holds its data, and waits for the
      * memory.
      *
      * @param data the buffers that the engine itself would use, which are offered to the device
      */
     <P extends Plan> P admit(List<Device> candidates, List<Region> data, Function<Device, P> planner) {
-        String obstacle = "";
-        Comparator<Device> holdersFirst = Comparator.comparing(
-                device -> !device.facts().gpu() || data.stream().noneMatch(region -> region.isIn(device.pool())));
-        for (Device device : candidates.stream().sorted(holdersFirst).toList()) {
+        Predicate<Device> holdsData =
+                device -> device.facts().gpu() && data.stream().anyMatch(region -> region.isIn(device.pool()));
+        P chosen = null;
+        for (Device device : candidates.stream()
+                .sorted(Comparator.comparing(holdsData.negate()::test))
+                .toList()) {
             for (Region region : data) {
                 region.buffer().ifPresent(buffer -> copy(() -> buffer.offer(device.pool(), caller)));
             }
             P plan = planner.apply(device);
             held.forEach(plan.memory()::planAround);
-            Optional<String> found = plan.memory().obstacle();
-            if (found.isEmpty()) {
-                memory = plan.memory();
-                timed(queueNanos, () -> memory.acquire(caller));
-                return plan;
+            boolean possible = plan.memory().obstacle().isEmpty();
+            // If no device has room, "busy" on any of them is a better answer than "can never fit".
+            if (possible || chosen == null || chosen.memory().obstacle().isPresent()) {
+                chosen = plan;
             }
-            obstacle = found.get();
+            if (possible && plan.memory().hasRoom()) {
+                break;
+            }
         }
-        throw JobException.tooLarge(obstacle);
+        memory = Objects.requireNonNull(chosen).memory();
+        timed(queueNanos, () -> memory.acquire(caller));
+        return chosen;
     }
 
     /** Brings an input to the target, unless it is there. Streamed inputs arrive in the order of their fields. */

@@ -82,6 +82,17 @@ class EngineChoiceTest extends DaemonFixture {
     }
 
     @Test
+    void autoLeavesAGpuThatBuffersHaveFilled() throws Exception {
+        start(4 * MIB, 8 * MIB, openCl.driver());
+        client.allocate(AllocateRequest.newBuilder()
+                .setKind(BufferKind.BUFFER_KIND_DEVICE)
+                .setEngine(Engine.ENGINE_OPENCL)
+                .setSize(4 * MIB));
+        assertThat(chosen(LARGE, Engine.ENGINE_AUTO)).isEqualTo(Engine.ENGINE_CPU);
+        failure(Code.UNAVAILABLE, "buffers hold", () -> chosen(LARGE, Engine.ENGINE_OPENCL));
+    }
+
+    @Test
     void aFailedDriverIsReportedAndTheRestServe() throws Exception {
         var broken = new Driver(EngineKind.OPENCL, SortEngine.class, _ -> {
             throw new DriverException("clBuildProgram failed: " + "log ".repeat(9000), false);

@@ -13,12 +13,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.protobuf.ByteString;
+import io.grpc.CallOptions;
+import io.grpc.MethodDescriptor;
+import io.grpc.StatusException;
+import io.grpc.stub.ClientCalls;
 import io.warmsort.v1.AllocateRequest;
 import io.warmsort.v1.BufferKind;
 import io.warmsort.v1.Engine;
 import io.warmsort.v1.RunRequest;
 import io.warmsort.v1.RunResponse;
+import io.warmsort.v1.WarmsortGrpc;
 import io.warmsort.workloads.SortOracle;
+import java.io.InputStream;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
@@ -103,6 +109,32 @@ class FlowTest extends DaemonFixture {
             }
         }
         assertThat(openCl.peakBytes).hasValueLessThanOrEqualTo(3 * MIB);
+    }
+
+    @Test
+    void aMessageThatGrpcRejectsEndsItsJob() throws Exception {
+        startWithGpu();
+        var asIs = new MethodDescriptor.Marshaller<ByteString>() {
+            @Override
+            public InputStream stream(ByteString message) {
+                return message.newInput();
+            }
+
+            @Override
+            public ByteString parse(InputStream stream) {
+                return ByteString.EMPTY;
+            }
+        };
+        var run = WarmsortGrpc.getRunMethod().toBuilder(asIs, asIs).build();
+        for (ByteString bad :
+                List.of(ByteString.fromHex("ffffff"), chunk(zeros(5 * MIB)).toByteString())) {
+            var call = ClientCalls.blockingBidiStreamingCall(client.channel, run, CallOptions.DEFAULT);
+            call.write(onGpu(8 * MIB).build().toByteString());
+            eventually(() -> client.usedBytes() > 0);
+            call.write(bad);
+            assertThatThrownBy(call::read).isInstanceOf(StatusException.class);
+            eventually(() -> client.usedBytes() == 0);
+        }
     }
 
     @Test

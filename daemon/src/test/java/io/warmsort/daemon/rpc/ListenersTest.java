@@ -35,8 +35,10 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class ListenersTest extends DaemonFixture {
-    private static Daemon startOn(Address... addresses) throws IOException {
-        return Daemon.start(Config.serving(List.of(addresses), OptionalLong.empty(), OptionalLong.empty()), List.of());
+    private Daemon startOn(Address... addresses) throws IOException {
+        return Daemon.start(
+                Config.serving(List.of(addresses), OptionalLong.empty(), OptionalLong.empty()),
+                List.of(openCl.driver()));
     }
 
     @Test
@@ -61,6 +63,7 @@ class ListenersTest extends DaemonFixture {
                 .close();
         startWithoutGpu();
         assertThatThrownBy(() -> startOn(socket())).hasMessageContaining("another daemon is listening");
+        assertThat(openCl.opens).hasValue(0);
         assertThat(connect().info().getDevicesList()).hasSize(1);
     }
 
