@@ -33,7 +33,7 @@ INLINE uint group_prefix_sum(uint value, uint threads, local GroupScratch* scrat
   return sum;
 }
 
-// How many threads pass true. It may follow itself at once, but a barrier must separate it from group_prefix_sum.
+// How many threads pass true. It needs no barrier before it.
 INLINE uint group_count(bool vote, uint threads, local GroupScratch* scratch) {
   rake_sums(vote, threads, scratch);
   uint sum = 0;

@@ -10,26 +10,10 @@
 // Global too, as a group may overwrite keys that its other threads have read.
 INLINE void sync_group(void) { barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE); }
 
-INLINE void load_items(Item* items, uint many, global const Stored* first, uint stride, int left) {
-  UNROLLED for (int j = 0; j < (int)many; j++)
-    items[j] = j * (int)stride < left ? load_item(first, j * stride) : item_of(0);
-}
+// Some drivers work out get_global_id in 32 bits.
+INLINE ulong thread_number(void) { return (ulong)get_group_id(0) * get_local_size(0) + get_local_id(0); }
 
-INLINE void encode_items(Item* items, uint many, Order order) {
-  if (order.kind == KIND_FLOAT) {
-    UNROLLED for (uint j = 0; j < many; j++) items[j].key = encode_float(items[j].key, order);
-  } else {
-    UNROLLED for (uint j = 0; j < many; j++) items[j].key = encode_integer(items[j].key, order);
-  }
-}
-
-INLINE void decode_items(Item* items, uint many, Order order) {
-  if (order.kind == KIND_FLOAT) {
-    UNROLLED for (uint j = 0; j < many; j++) items[j].key = decode_float(items[j].key, order);
-  } else {
-    UNROLLED for (uint j = 0; j < many; j++) items[j].key = decode_integer(items[j].key, order);
-  }
-}
+INLINE uint ceil_div(uint a, uint b) { return a / b + (a % b != 0); }
 
 INLINE void sort_three(Item* a, Item* b, Item* c) {
   put_in_order(a, b);

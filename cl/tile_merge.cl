@@ -1,24 +1,31 @@
 // Merge sort of a tile in local memory: the bound on a tile's worst case.
 
+// Sets `taken` to how many of the first `outputs` items of a merge come from its left run. Ties go to the left.
+// A macro, since the runs may be in local or in global memory: READ(array[i]) gives an item.
+#define SPLIT_MERGE(taken, outputs, READ, left, left_count, right, right_count)                      \
+  {                                                                                                  \
+    taken = sub_sat(outputs, right_count);                                                           \
+    for (uint most = min(outputs, left_count); taken < most;) {                                      \
+      uint guess = hadd(taken, most);                                                                \
+      if (before(READ((right)[outputs - guess - 1]), READ((left)[guess]))) most = guess;             \
+      else taken = guess + 1;                                                                        \
+    }                                                                                                \
+  }
+
 // Fills `run` with the items that belong at `position` in the merge of tile[first, middle) and tile[middle, end).
 INLINE void merge_run(Item* run, local const Item* tile, uint first, uint middle, uint end, uint position) {
-  uint earlier = position - first;
-  uint low = sub_sat(earlier, end - middle), high = min(earlier, middle - first);
-  while (low < high) {
-    uint from_left = (low + high) / 2;
-    if (before(tile[middle + earlier - from_left - 1], tile[first + from_left])) high = from_left;
-    else low = from_left + 1;
-  }
+  uint earlier = position - first, low;
+  SPLIT_MERGE(low, earlier, , tile + first, middle - first, tile + middle, end - middle);
   uint left = first + low, right = middle + earlier - low;
   Item a = tile[left], b = tile[min(right, end - 1)];
   UNROLLED for (int j = 0; j < RUN; j++) {
     bool take_right = right < end && (left >= middle || before(b, a));
-    run[j] = take_right ? b : a;
+    run[j] = choose(take_right, b, a);
     right += take_right;
     left += !take_right;
     Item next = tile[min(take_right ? right : left, end - 1)];
-    if (take_right) b = next;
-    else a = next;
+    b = choose(take_right, next, b);
+    a = choose(take_right, a, next);
   }
 }
 

@@ -1,23 +1,36 @@
 // One work-group sorts up to RUN items a thread in local memory. Spreading them over about as many bins as there are
-// items leaves each near its place, and small sorting networks finish the job. Crowded bins are left to a merge sort.
+// items leaves each near its place, and small sorting networks finish the job. Crowded bins are spread again, and what
+// stays crowded is left to a merge sort.
 
 #define BIN_VECTORS 2
-#define MENDING_ROUNDS 6
 #define TILE_BINS(threads) ((threads) * BIN_VECTORS * 4)
+#ifndef CROWD
+#define CROWD 16
+#endif
+#ifndef RESPREADS
+#define RESPREADS 2
+#endif
+#define MENDING_ROUNDS 6
 
 // OpenCL wants local arrays declared in the kernel itself.
-#define TILE_MEMORY(threads)                 \
-  local Item tile[((threads) + 1) * RUN];    \
-  local uint4 bins[(threads) * BIN_VECTORS]; \
+#define TILE_MEMORY(threads)                     \
+  local Item tile[((threads) + 1) * RUN];        \
+  local uint4 bins[(threads) * BIN_VECTORS + 1]; \
   local GroupScratch group
 
-INLINE void counts_to_starts(local uint4* bins, uint threads, local GroupScratch* group) {
+INLINE void clear_bins(local uint4* bins, uint threads) {
+  UNROLLED for (int j = 0; j < BIN_VECTORS; j++) bins[j * threads + get_local_id(0)] = 0;
+}
+
+// Returns whether one of this thread's bins is crowded.
+INLINE bool counts_to_starts(local uint4* bins, uint threads, local GroupScratch* group) {
   local uint4* mine = bins + get_local_id(0) * BIN_VECTORS;
   uint4 counts[BIN_VECTORS];
-  uint sum = 0;
+  uint sum = 0, all_bits = 0;
   UNROLLED for (int j = 0; j < BIN_VECTORS; j++) {
     counts[j] = mine[j];
     sum += counts[j].x + counts[j].y + counts[j].z + counts[j].w;
+    all_bits |= counts[j].x | counts[j].y | counts[j].z | counts[j].w;
   }
   uint at = group_prefix_sum(sum, threads, group);
   UNROLLED for (int j = 0; j < BIN_VECTORS; j++) {
@@ -25,14 +38,15 @@ INLINE void counts_to_starts(local uint4* bins, uint threads, local GroupScratch
     mine[j] = (uint4)(at, at + c.x, at + c.x + c.y, at + c.x + c.y + c.z);
     at += c.x + c.y + c.z + c.w;
   }
+  return all_bits >= CROWD;
 }
 
 // The range of the group's keys, in steps of 2^shift from `base`. They must fit 32 bits.
-INLINE void find_range(Key* low, Key* high, Key base, uint shift, const Item* items, int left, uint threads,
+INLINE void find_range(Key* low, Key* high, Key base, uint shift, const Key* keys, int left, uint threads,
                        local GroupScratch* group) {
   uint first = UINT_MAX, last = 0;
   FOR_PRESENT(j, RUN, threads, left) {
-    uint step = (items[j].key - base) >> shift;
+    uint step = (keys[j] - base) >> shift;
     first = min(first, step);
     last = max(last, step);
   }
@@ -42,35 +56,56 @@ INLINE void find_range(Key* low, Key* high, Key base, uint shift, const Item* it
 }
 
 // A line that covers the group's keys closely. Comparing 64 bits is slow, so wide keys are taken a word at a time.
-INLINE Line fit_line(const Item* items, int left, uint threads, local GroupScratch* group) {
+INLINE Line fit_line(const Key* keys, int left, uint threads, local GroupScratch* group) {
   Key low, high;
-  find_range(&low, &high, 0, sizeof(Key) * 8 - 32, items, left, threads, group);
+  find_range(&low, &high, 0, sizeof(Key) * 8 - 32, keys, left, threads, group);
 #if KEY_BITS == 64
   if ((high - low) >> 36 == 0) {
     sync_group();
-    find_range(&low, &high, low, 64 - clz((high - low) >> 32), items, left, threads, group);
+    find_range(&low, &high, low, 64 - clz((high - low) >> 32), keys, left, threads, group);
   }
 #endif
   return line_over(low, high, TILE_BINS(threads));
 }
 
-// Puts the items into the tile in the order of their bins. Returns whether a bin may hold different keys.
-INLINE bool spread_items(const Item* items, uint count, uint threads, local Item* tile, local uint4* bins,
-                         local GroupScratch* group) {
+// Stretches each bin to the share of the tile that its items will take. A spot's bin is mul_hi(spot, scale), and the
+// low half of that product is its place within the bin.
+#define SPOT_FRACTION_BITS 18
+INLINE uint stretch_spot(uint spot, uint scale, local const uint* starts) {
+  uint bin = mul_hi(spot, scale), start = starts[bin];
+  return (start << SPOT_FRACTION_BITS) + mul_hi(spot * scale, (starts[bin + 1] - start) << SPOT_FRACTION_BITS);
+}
+
+// Puts the items into the tile in the order of their bins. Returns whether a bin may still be out of order.
+INLINE bool spread_items(const Item* items, uint count, bool by_index, uint threads, local Item* tile,
+                         local uint4* bins, local GroupScratch* group) {
   uint t = get_local_id(0);
   int left = count - t;
-  UNROLLED for (int j = 0; j < BIN_VECTORS; j++) bins[j * threads + t] = 0;
-  if (t < RUN) tile[count + t] = item_of(LAST_KEY);
-  Line line = fit_line(items, left, threads, group);
-
   local uint* counters = (local uint*)bins;
-  FOR_PRESENT(j, RUN, threads, left) atomic_inc(&counters[bin_within(line, items[j].key)]);
+  Key keys[RUN];
+  UNROLLED for (int j = 0; j < RUN; j++) keys[j] = split_key(items[j], by_index);
+  clear_bins(bins, threads);
+  if (t < RUN) tile[count + t] = last_item();
+  if (t == 0) counters[TILE_BINS(threads)] = count;
+  Line line = fit_line(keys, left, threads, group);
+  bool one_key_a_bin = line.high - line.low < TILE_BINS(threads) / 2;
+
+  uint spots[RUN], scale = line.scale;
+  UNROLLED for (int j = 0; j < RUN; j++) spots[j] = top_word(keys[j] - line.low, line.shift);
+  for (uint spread = 0;; spread++) {
+    FOR_PRESENT(j, RUN, threads, left) atomic_inc(&counters[mul_hi(spots[j], scale)]);
+    sync_group();
+    bool crowded = counts_to_starts(bins, threads, group);
+    if (group_count(crowded && !one_key_a_bin && spread < RESPREADS, threads, group) == 0) break;
+    FOR_PRESENT(j, RUN, threads, left) spots[j] = stretch_spot(spots[j], scale, counters);
+    scale = (TILE_BINS(threads) << (32 - SPOT_FRACTION_BITS)) / count;
+    sync_group();
+    clear_bins(bins, threads);
+    sync_group();
+  }
+  FOR_PRESENT(j, RUN, threads, left) tile[atomic_inc(&counters[mul_hi(spots[j], scale)])] = items[j];
   sync_group();
-  counts_to_starts(bins, threads, group);
-  sync_group();
-  FOR_PRESENT(j, RUN, threads, left) tile[atomic_inc(&counters[bin_within(line, items[j].key)])] = items[j];
-  sync_group();
-  return line.high - line.low >= TILE_BINS(threads) / 2;
+  return INDEXED || !one_key_a_bin;
 }
 
 // Windows of RUN items alternate between two alignments, so each holds the ends of two sorted windows of the round
@@ -88,9 +123,11 @@ INLINE uint mend_seams(Item* run, bool shifted, uint count, uint threads, local 
 }
 
 // Thread t brings items t, t + threads and so on, below `count`, which is at least 1. They end up sorted in the tile.
-INLINE void sort_tile(Item* items, uint count, uint threads, local Item* tile, local uint4* bins,
+// `by_index` promises that their keys are equal.
+INLINE void sort_tile(Item* items, uint count, bool by_index, uint threads, local Item* tile, local uint4* bins,
                       local GroupScratch* group) {
-  uint unsorted = spread_items(items, count, threads, tile, bins, group) ? count : 0, start = get_local_id(0) * RUN;
+  uint unsorted = spread_items(items, count, by_index, threads, tile, bins, group) ? count : 0;
+  uint start = get_local_id(0) * RUN;
   if (start < unsorted) {
     read_window(items, tile + start);
     sort_run(items);

@@ -28,9 +28,9 @@ INLINE void publish_pair(global uint* counters, Segment segment, uint pair, uint
   if (packed >> 16) atomic_add(&counters[(2 * pair + 1) >> copy_bits(segment)], packed >> 16);
 }
 
-INLINE void find_bins(uint* bins, const Item* items, Segment segment, local const CountMemory* memory) {
+INLINE void find_bins(uint* bins, const Key* keys, Segment segment, local const CountMemory* memory) {
   if (segment.by_bounds) {
-    search_digits(bins, items, COUNT_ITEMS, memory->tree, segment.digit_bits);
+    search_digits(bins, keys, COUNT_ITEMS, memory->tree, segment.digit_bits);
     if (segment.next_bits == 0) {
       UNROLLED for (int j = 0; j < COUNT_ITEMS; j++)
         bins[j] = bins[j] << COPY_BITS | get_local_id(0) % (1 << COPY_BITS);
@@ -38,21 +38,23 @@ INLINE void find_bins(uint* bins, const Item* items, Segment segment, local cons
     }
     UNROLLED for (int j = 0; j < COUNT_ITEMS; j++) {
       uint slope = memory->slopes[bins[j]];
-      Line line = {memory->lows[bins[j]], LAST_KEY, slope & 0xff, slope >> 8};
-      bins[j] = (bins[j] << segment.next_bits) + bin_within(line, items[j].key);
+      Line line = {memory->lows[bins[j]], LAST_SPLIT_KEY, slope & 0xff, slope >> 8};
+      bins[j] = (bins[j] << segment.next_bits) + bin_within(line, keys[j]);
     }
   } else {
-    UNROLLED for (int j = 0; j < COUNT_ITEMS; j++) bins[j] = bin_of(segment.line, items[j].key);
+    UNROLLED for (int j = 0; j < COUNT_ITEMS; j++) bins[j] = bin_of(segment.line, keys[j]);
   }
 }
 
-INLINE void count_batch(global const Stored* first, int left, Segment segment, Pass pass, local CountMemory* memory,
+INLINE void count_batch(Io io, uint first, int left, Segment segment, local CountMemory* memory,
                         global uint* counters) {
   Item items[COUNT_ITEMS];
+  Key keys[COUNT_ITEMS];
   uint bins[COUNT_ITEMS];
-  load_items(items, COUNT_ITEMS, first, ROW, left);
-  if (!pass.encoded) encode_items(items, COUNT_ITEMS, pass.order);
-  find_bins(bins, items, segment, memory);
+  load_items(items, COUNT_ITEMS, io, first, 0, ROW, left);
+  encode_items(items, COUNT_ITEMS, io);
+  split_keys(keys, items, COUNT_ITEMS, segment);
+  find_bins(bins, keys, segment, memory);
 
   // Threads that add to one counter wait for each other, so repeats of the first bin are added together.
   uint repeats = 0, seen = 0;
@@ -67,20 +69,21 @@ INLINE void count_batch(global const Stored* first, int left, Segment segment, P
   }
 }
 
-INLINE void count_span(global const Stored* keys, uint count, Segment segment, Pass pass, local CountMemory* memory,
+INLINE void count_span(Io io, uint start, uint count, Segment segment, local CountMemory* memory,
                        global uint* counters) {
   // A thread's keys lie close together, so on ordered input they share a bin.
   uint t = get_local_id(0), first = t / ROW * ROW * COUNT_ITEMS + t % ROW;
-  for (; count >= BATCH; count -= BATCH, keys += BATCH)
-    count_batch(keys + first, ALL_PRESENT, segment, pass, memory, counters);
-  if (first < count) count_batch(keys + first, count - first, segment, pass, memory, counters);
+  for (; count >= BATCH; count -= BATCH, start += BATCH)
+    count_batch(io, start + first, ALL_PRESENT, segment, memory, counters);
+  if (first < count) count_batch(io, start + first, count - first, segment, memory, counters);
 }
 
-kernel GROUP_SIZE(COUNT_THREADS) void count(PASS_PARAMETERS) {
+kernel GROUP_SIZE(COUNT_THREADS) void count(RADIX_PARAMETERS) {
+  Io io = IO;
   local CountMemory memory;
   uint t = get_local_id(0);
-  uint next = get_group_id(0) * (ulong)pass.size / get_num_groups(0);
-  uint end = (get_group_id(0) + 1) * (ulong)pass.size / get_num_groups(0);
+  uint next = get_group_id(0) * (ulong)pass.uncounted_tile_count / get_num_groups(0);
+  uint end = (get_group_id(0) + 1) * (ulong)pass.uncounted_tile_count / get_num_groups(0);
   while (next < end) {
     Segment segment = LIST(Segment, segments)[LIST(uint, uncounted_tiles)[next]];
     uint skipped = (next - segment.uncounted_tiles) * TILE_ITEMS;
@@ -96,7 +99,7 @@ kernel GROUP_SIZE(COUNT_THREADS) void count(PASS_PARAMETERS) {
       memory.slopes[t] = line.scale << 8 | line.shift;
     }
     sync_group();
-    count_span(source + segment.span.start + skipped, keys, segment, pass, &memory, counters);
+    count_span(io, segment.span.start + skipped, keys, segment, &memory, counters);
     sync_group();
     for (uint i = t; i < pairs; i += COUNT_THREADS) publish_pair(counters, segment, i, memory.pairs[i]);
     next += ceil_div(keys, TILE_ITEMS);

@@ -8,9 +8,9 @@ constant uint leaf_threads[LEAF_CLASSES] = {LEAF_THREADS};
 
 typedef struct {
   Span span;  // May be empty.
-  bool one_key;
+  bool filled;
   bool counted;
-  Line line;                  // If counted. Its low end is also the key, if there is only one.
+  Line line;                  // If counted. If filled, its low end is the key.
   uint digit_bits, counters;  // If counted.
 } Bucket;
 
@@ -29,13 +29,18 @@ INLINE Segment segment_of(Bucket bucket) {
 
 // Each of a group's DIGITS threads brings one bucket. They claim room among themselves first, as global atomics on one
 // address are slow.
-INLINE void enlist(Bucket bucket, global uchar* scratch, global uint* tally, Pass pass, local uint* claims) {
+INLINE void enlist(Bucket bucket, Io io, Pass pass, local uint* claims) {
   uint t = get_local_id(0), count = bucket.span.count;
-  bool is_fill = count > 0 && bucket.one_key, is_segment = !is_fill && count > LARGEST_LEAF;
+  bool is_fill = count > 0 && bucket.filled, is_segment = !is_fill && count > LARGEST_LEAF;
   bool is_leaf = count > 0 && !is_fill && !is_segment;
   uint piece = max(ceil_div(count, MOST_FILL_PIECES), (uint)FILL_ITEMS), pieces = ceil_div(count, piece);
-  uint leaf_class = 0, slot = 0;
-  UNROLLED for (int i = 0; i < LEAF_CLASSES - 1; i++) leaf_class += count > leaf_threads[i] * RUN;
+  uint leaf_class = 0, first_leaf = 0, slot = 0;
+  UNROLLED for (int i = 1; i < LEAF_CLASSES; i++) {
+    if (count > leaf_threads[i - 1] * RUN) {
+      leaf_class = i;
+      first_leaf = pass.first_leaves[i];
+    }
+  }
   Segment segment = segment_of(bucket);
 
   if (t < TALLIES) claims[t] = 0;
@@ -52,16 +57,16 @@ INLINE void enlist(Bucket bucket, global uchar* scratch, global uint* tally, Pas
     }
   }
   sync_group();
-  if (t < TALLIES && claims[t] > 0) claims[t] = atomic_add(&tally[t], claims[t]);
+  if (t < TALLIES && claims[t] > 0) claims[t] = atomic_add(&io.tally[t], claims[t]);
   sync_group();
 
   if (is_fill) {
     for (uint i = 0; i < pieces; i++) {
-      Fill fill = {{bucket.span.start + i * piece, min(piece, count - i * piece)}, bucket.line.low};
+      Fill fill = {{bucket.span.start + i * piece, min(piece, count - i * piece), bucket.span.row}, bucket.line.low};
       LIST(Fill, fills)[claims[FILLS] + slot + i] = fill;
     }
   }
-  if (is_leaf) LIST(Span, leaves)[leaf_class * pass.leaves_a_class + claims[LEAVES + leaf_class] + slot] = bucket.span;
+  if (is_leaf) LIST(Span, leaves)[first_leaf + claims[LEAVES + leaf_class] + slot] = bucket.span;
   if (is_segment) {
     segment.tiles += claims[TILES];
     segment.digits += claims[DIGITS_USED];
@@ -71,11 +76,11 @@ INLINE void enlist(Bucket bucket, global uchar* scratch, global uint* tally, Pas
   }
 }
 
-// One work-group. The whole array is the first bucket.
-kernel GROUP_SIZE(DIGITS) void admit(PASS_PARAMETERS) {
+// One thread a row: the rows are the first buckets. Short ones are left to short_rows.
+kernel GROUP_SIZE(DIGITS) void admit(RADIX_PARAMETERS) {
+  Io io = IO;
   local uint claims[TALLIES];
-  uint t = get_local_id(0);
-  if (t < TALLIES) tally[t] = 0;
-  Bucket bucket = {.span = {0, t == 0 ? pass.size : 0}};
-  enlist(bucket, scratch, tally, pass, claims);
+  Row row = row_of(io, thread_number());
+  Bucket bucket = {.span = {row.start, row.length > SHORT_ROW ? row.length : 0, thread_number()}};
+  enlist(bucket, io, pass, claims);
 }

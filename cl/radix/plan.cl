@@ -25,7 +25,7 @@ INLINE bool is_crowded(local const Item* sample, uint samples) {
 // Reaches a little beyond the sample, since the keys do.
 INLINE Line sample_line(Key low, Key high, uint samples, uint bins) {
   Key margin = (high - low) / (samples / 8);
-  return line_over(sub_sat(low, margin), min(add_sat(high, margin), LAST_KEY), bins);
+  return line_over(sub_sat(low, margin), min(add_sat(high, margin), LAST_SPLIT_KEY), bins);
 }
 
 // Some sampled key always ends up apart from the others or in a digit of its own, so every level makes progress.
@@ -33,18 +33,19 @@ INLINE Key sample_bound(local const Item* sample, uint samples, uint digit_bits,
   uint last_digit = (1 << digit_bits) - 1;
   Key low = sample[0].key;
   if (digit == 0) return 0;
-  if (sample[samples - 1].key - low <= last_digit) return min(sub_sat(low, (Key)1), LAST_KEY - last_digit) + digit;
+  if (sample[samples - 1].key - low <= last_digit) return min(sub_sat(low, (Key)1), LAST_SPLIT_KEY - last_digit) + digit;
   Key bound = sample[digit * samples >> digit_bits].key;
   bool repeats = digit > 1 && bound == sample[(digit - 1) * samples >> digit_bits].key;
-  return bound + (repeats && bound < LAST_KEY);
+  return bound + (repeats && bound < LAST_SPLIT_KEY);
 }
 
-kernel GROUP_SIZE(PLAN_THREADS) void plan(PASS_PARAMETERS) {
+kernel GROUP_SIZE(PLAN_THREADS) void plan(RADIX_PARAMETERS) {
+  Io io = IO;
   TILE_MEMORY(PLAN_THREADS);
   uint t = get_local_id(0), index = get_group_id(0);
   global Segment* listed = LIST(Segment, segments) + index;
   Span span = listed->span;
-  if (index == 0 && t < TALLIES) tally[t] = 0;
+  if (index == 0 && t < TALLIES) io.tally[t] = 0;
   set_all(LIST(uint, tiles) + listed->tiles, ceil_div(span.count, TILE_ITEMS), index);
   if (listed->counted) return;
 
@@ -57,16 +58,18 @@ kernel GROUP_SIZE(PLAN_THREADS) void plan(PASS_PARAMETERS) {
   Item items[RUN];
   UNROLLED for (uint j = 0; j < RUN; j++) {
     uint i = j * PLAN_THREADS + t;
-    items[j] = i < samples ? load_item(source, span.start + mul_hi(scramble(salt + i), span.count)) : item_of(0);
+    items[j] = i < samples ? load_item(io, span.start + mul_hi(scramble(salt + i), span.count), 0) : last_item();
   }
-  if (!pass.encoded) encode_items(items, RUN, pass.order);
-  sort_tile(items, samples, PLAN_THREADS, tile, bins, &group);
+  encode_items(items, RUN, io);
+  UNROLLED for (uint j = 0; j < RUN; j++) items[j] = item_of(split_key(items[j], span.by_index));
+  sort_tile(items, samples, false, PLAN_THREADS, tile, bins, &group);
   sync_group();
 
   Key low = tile[0].key, high = tile[samples - 1].key;
   uint buckets = min(wanted_buckets(span.count), 1u << (digit_bits + listed->next_bits));
   bool by_bounds = group_count(is_crowded(tile, samples), PLAN_THREADS, &group) > 0 || high - low < buckets;
-  if (t < 1 << digit_bits) LIST(Key, bounds)[listed->digits + t] = sample_bound(tile, samples, digit_bits, t);
+  for (uint digit = t; digit < 1 << digit_bits; digit += PLAN_THREADS)
+    LIST(Key, bounds)[listed->digits + digit] = sample_bound(tile, samples, digit_bits, digit);
   if (t == 0) {
     listed->by_bounds = by_bounds;
     listed->line = sample_line(low, high, samples, buckets);

@@ -20,7 +20,8 @@ INLINE void weigh_bucket(Bucket* bucket, Segment parent, global const uint* coun
   bucket->counted = parent.next_bits > 0 && crowded < count / 4;
 }
 
-kernel GROUP_SIZE(DIGITS) void route(PASS_PARAMETERS) {
+kernel GROUP_SIZE(DIGITS) void route(RADIX_PARAMETERS) {
+  Io io = IO;
   local GroupScratch group;
   local uint claims[TALLIES];
   uint digit = get_local_id(0);
@@ -28,18 +29,28 @@ kernel GROUP_SIZE(DIGITS) void route(PASS_PARAMETERS) {
   Segment parent = *listed;
   bool exists = digit < 1 << parent.digit_bits;
 
-  Bucket bucket = {.line = parent.line, .digit_bits = parent.next_bits,
-                   .counters = parent.counters + (digit << parent.next_bits)};
+  Bucket bucket = {.span = {0, 0, parent.span.row, parent.span.by_index}, .line = parent.line,
+                   .digit_bits = parent.next_bits, .counters = parent.counters + (digit << parent.next_bits)};
   if (exists) weigh_bucket(&bucket, parent, LIST(uint, counters) + bucket.counters);
   if (exists && parent.by_bounds) {
     bucket.line = bucket_line(parent, LIST(Key, bounds), digit);
-    bucket.one_key = holds_one_key(bucket.line);
+    bucket.filled = is_filled(bucket.line);
+    if (INDEXED && holds_one_key(bucket.line)) {
+      bucket.span.by_index = true;
+      bucket.counted = false;
+    }
   }
   bucket.span.start = parent.span.start + group_prefix_sum(bucket.span.count, DIGITS, &group);
   if (exists) LIST(uint, cursors)[parent.digits + digit] = bucket.span.start;
 
-  sync_group();
-  bool moves = group_count(bucket.span.count > 0 && !bucket.one_key, DIGITS, &group) > 0;
-  if (digit == 0) listed->moves = moves;
-  enlist(bucket, scratch, tally, pass, claims);
+  // This is what makes a top-k a selection: buckets beyond the limit are dropped where they lie.
+  bool kept = exists && bucket.span.start - row_of(io, parent.span.row).start < io.job.limit;
+  if (!kept) bucket.span.count = 0;
+  uint kept_digits = group_count(kept, DIGITS, &group);
+  bool moves = group_count(bucket.span.count > 0 && !bucket.filled, DIGITS, &group) > 0;
+  if (digit == 0) {
+    listed->moves = moves;
+    listed->kept_digits = kept_digits;
+  }
+  enlist(bucket, io, pass, claims);
 }

@@ -33,6 +33,8 @@ public enum Algorithm {
 
     @Override
     public String toString() {
-        return this == ARRAYS_SORT ? "Arrays.sort" : name().toLowerCase(Locale.ROOT).replace('_', '-');
+        return this == ARRAYS_SORT
+                ? "Arrays.sort"
+                : name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 }

@@ -21,6 +21,7 @@ public final class ClDevice {
     private static final int MAX_COMPUTE_UNITS = 0x1002;
     private static final int MAX_MEM_ALLOC_SIZE = 0x1010;
     private static final int GLOBAL_MEM_SIZE = 0x101f;
+    private static final int LOCAL_MEM_SIZE = 0x1023;
     private static final int NAME = 0x102b;
     private static final int DRIVER_VERSION = 0x102d;
     private static final int EXTENSIONS = 0x1030;
@@ -56,6 +57,10 @@ public final class ClDevice {
 
     public long memoryBytes() {
         return longValue(GLOBAL_MEM_SIZE);
+    }
+
+    public long localMemoryBytes() {
+        return longValue(LOCAL_MEM_SIZE);
     }
 
     public long largestBufferBytes() {

@@ -12,7 +12,11 @@ public final class ClKernel extends ClObject {
     private static final ClFunction CREATE = ClFunction.creating("clCreateKernel", ADDRESS, ADDRESS);
     private static final ClFunction SET_ARGUMENT =
             ClFunction.of("clSetKernelArg", ADDRESS, JAVA_INT, JAVA_LONG, ADDRESS);
+    private static final ClFunction GROUP_INFO =
+            ClFunction.of("clGetKernelWorkGroupInfo", ADDRESS, ADDRESS, JAVA_INT, JAVA_LONG, ADDRESS, ADDRESS);
     private static final ClFunction RELEASE = ClFunction.of("clReleaseKernel", ADDRESS);
+
+    private static final int WORK_GROUP_SIZE = 0x11b0;
 
     private final String name;
 
@@ -29,6 +33,20 @@ public final class ClKernel extends ClObject {
 
     public String name() {
         return name;
+    }
+
+    /** The largest work-group that the driver promises to run it in. */
+    public long mostThreads() {
+        try (var arena = Arena.ofConfined()) {
+            return GROUP_INFO
+                    .query(arena, handle(), MemorySegment.NULL, WORK_GROUP_SIZE)
+                    .get(JAVA_LONG, 0);
+        }
+    }
+
+    /** Gives a parameter in local memory its size. */
+    public void setLocal(int index, long bytes) {
+        SET_ARGUMENT.call(handle(), index, bytes, MemorySegment.NULL);
     }
 
     public void set(int index, ClBuffer buffer) {

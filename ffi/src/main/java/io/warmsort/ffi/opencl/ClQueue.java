@@ -28,6 +28,8 @@ public final class ClQueue extends ClObject {
             command("clEnqueueReadBuffer", ADDRESS, JAVA_INT, JAVA_LONG, JAVA_LONG, ADDRESS);
     private static final ClFunction COPY =
             command("clEnqueueCopyBuffer", ADDRESS, ADDRESS, JAVA_LONG, JAVA_LONG, JAVA_LONG);
+    private static final ClFunction FILL =
+            command("clEnqueueFillBuffer", ADDRESS, ADDRESS, JAVA_LONG, JAVA_LONG, JAVA_LONG);
     private static final ClFunction MIGRATE = command("clEnqueueMigrateMemObjects", JAVA_INT, ADDRESS, JAVA_LONG);
     private static final ClFunction UNMAP = command("clEnqueueUnmapMemObject", ADDRESS, ADDRESS);
     private static final ClFunction MAP = ClFunction.creating(
@@ -72,6 +74,20 @@ public final class ClQueue extends ClObject {
 
     public ClEvent copy(ClBuffer source, long offset, ClBuffer target, long targetOffset, long bytes) {
         return enqueue(COPY, "a copy", source.handle(), target.handle(), offset, targetOffset, bytes);
+    }
+
+    /** Sets every int of the first so many bytes. */
+    public ClEvent fill(ClBuffer target, long bytes, int value) {
+        try (var arena = Arena.ofConfined()) {
+            return enqueue(
+                    FILL,
+                    "a fill",
+                    target.handle(),
+                    arena.allocateFrom(JAVA_INT, value),
+                    JAVA_INT.byteSize(),
+                    0L,
+                    bytes);
+        }
     }
 
     /** Makes the driver find room for a new buffer now, so that a shortage shows here and not inside a job. */

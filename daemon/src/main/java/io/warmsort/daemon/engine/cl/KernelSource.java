@@ -1,6 +1,7 @@
 package io.warmsort.daemon.engine.cl;
 
 import io.warmsort.daemon.job.DType;
+import io.warmsort.daemon.plan.ItemFormat;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -10,13 +11,15 @@ import java.util.Objects;
 final class KernelSource {
     private final StringBuilder text = new StringBuilder();
 
-    /** Starts with the layer that every algorithm stands on: keys of one width. */
-    KernelSource(int keyBytes) {
-        define("KEY_BITS", keyBytes * Byte.SIZE);
+    /** Starts with the layer that every algorithm stands on: items of one format. */
+    KernelSource(ItemFormat format) {
+        define("KEY_BITS", format.keyBytes() * Byte.SIZE);
+        define("INDEXED", format.indexed() ? 1 : 0);
+        define("CARRIED", format.carried() ? 1 : 0);
         for (DType.Kind kind : DType.Kind.values()) {
             define("KIND_" + kind.name(), kindCode(kind));
         }
-        include("key.cl");
+        include("key.cl", "item.cl");
     }
 
     @SuppressWarnings("EnumOrdinal") // The kernels get their constants from this method too.

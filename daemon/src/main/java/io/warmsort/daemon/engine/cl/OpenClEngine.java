@@ -1,30 +1,30 @@
 package io.warmsort.daemon.engine.cl;
 
-import io.warmsort.daemon.engine.SortEngine;
+import io.warmsort.daemon.engine.NetworkEngine;
+import io.warmsort.daemon.engine.SortArrays;
+import io.warmsort.daemon.job.Algorithm;
 import io.warmsort.daemon.job.Cancellation;
-import io.warmsort.daemon.job.DType;
 import io.warmsort.daemon.job.EngineKind;
+import io.warmsort.daemon.job.SortSpec;
 import io.warmsort.daemon.memory.Storage;
 import io.warmsort.daemon.plan.DeviceFacts;
-import io.warmsort.ffi.DriverException;
+import io.warmsort.daemon.plan.ItemFormat;
+import io.warmsort.daemon.plan.NetworkStep;
+import io.warmsort.daemon.plan.RowSet;
+import io.warmsort.daemon.plan.SortPlan;
 import io.warmsort.ffi.opencl.ClBuffer;
 import io.warmsort.ffi.opencl.ClContext;
 import io.warmsort.ffi.opencl.ClDevice;
 import io.warmsort.ffi.opencl.ClQueue;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executors;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import java.util.function.Function;
 
 /** One OpenCL device. */
-final class OpenClEngine implements SortEngine {
-    private static final Logger LOG = LoggerFactory.getLogger(OpenClEngine.class);
+final class OpenClEngine implements NetworkEngine {
+    /** Positions on the device have 32 bits. */
+    private static final long MOST_KEYS = (1L << 32) - 1;
+
     private static final Duration GPU_TIME_LIMIT = Duration.ofSeconds(30);
 
     /** A software device is slow, and compiles a kernel at its first launch. */
@@ -35,26 +35,14 @@ final class OpenClEngine implements SortEngine {
     private final ClContext context;
     private final ClQueue queue;
     private final Transfers transfers;
-    private final Map<Integer, RadixSort> radixByKeyBytes = new ConcurrentHashMap<>();
+    private final KernelShelf shelf;
 
-    /** For each key width, takes the first of its variants that builds and sorts. */
-    static OpenClEngine open(ClDevice device, List<List<RadixVariant>> widths) {
-        return Resources.owning(resources -> {
-            var engine = new OpenClEngine(resources, device);
-            // Compiling takes seconds, so the widths share the wait.
-            try (var compilers = Executors.newCachedThreadPool()) {
-                widths.stream()
-                        .map(variants -> CompletableFuture.runAsync(() -> engine.warmUp(variants), compilers))
-                        .toList()
-                        .forEach(CompletableFuture::join);
-            } catch (CompletionException e) {
-                throw e.getCause() instanceof RuntimeException cause ? cause : e;
-            }
-            return engine;
-        });
+    /** For each format, it will take the first of the variants that builds and sorts. */
+    static OpenClEngine open(ClDevice device, Function<ItemFormat, List<Variant>> variants) {
+        return Resources.owning(resources -> new OpenClEngine(resources, device, variants));
     }
 
-    private OpenClEngine(Resources resources, ClDevice device) {
+    private OpenClEngine(Resources resources, ClDevice device, Function<ItemFormat, List<Variant>> variants) {
         this.resources = resources;
         facts = new DeviceFacts(
                 EngineKind.OPENCL,
@@ -68,20 +56,22 @@ final class OpenClEngine implements SortEngine {
         context = resources.add(new ClContext(device));
         queue = resources.add(new ClQueue(context, timeLimit));
         transfers = new Transfers(resources, context, resources.add(new ClQueue(context, timeLimit)));
+        shelf = new KernelShelf(variants, this::buildAndCheck);
     }
 
-    private void warmUp(List<RadixVariant> variants) {
-        RadixVariant variant = variants.getFirst();
-        try {
-            RadixSort radix = resources.add(RadixSort.build(context, queue, variant));
-            radixByKeyBytes.put(variant.keyBytes(), radix);
-            RadixTrial.run(this, variant);
-        } catch (DriverException e) {
-            if (variants.size() == 1) {
-                throw e;
-            }
-            LOG.info("{} cannot run {}, so a plainer variant is next: {}", facts.name(), variant, e.getMessage());
-            warmUp(variants.subList(1, variants.size()));
+    private Kernels buildAndCheck(Variant variant) {
+        return resources.add(Resources.owning(untried -> {
+            Kernels kernels = untried.add(Kernels.of(context, queue, variant));
+            new Trial(this, kernels).run();
+            return kernels;
+        }));
+    }
+
+    /** A software device serves only jobs that name it, and would take minutes. */
+    @Override
+    public void warmUp() {
+        if (facts.gpu()) {
+            shelf.buildAll();
         }
     }
 
@@ -101,43 +91,48 @@ final class OpenClEngine implements SortEngine {
     }
 
     @Override
-    public long mostKeys(DType type) {
-        // The scratch buffer is the largest. Its lists grow with the count, so those of an upper bound are enough.
-        long bound = Math.min(RadixSort.MOST_KEYS, facts.largestBufferBytes() / type.bytes());
-        long listBytes = scratchBytes(type, bound) - bound * type.bytes();
-        return Math.min(bound, (facts.largestBufferBytes() - listBytes - RadixWorkspace.ALIGNMENT) / type.bytes());
+    public long mostKeys() {
+        return MOST_KEYS;
     }
 
     @Override
-    public long scratchBytes(DType type, long count) {
-        return radix(type).scratchBytes(type, count);
-    }
-
-    @Override
-    public Duration sort(
-            DType type,
-            boolean descending,
-            long count,
-            Storage input,
-            Storage output,
-            Storage scratch,
-            Cancellation cancellation) {
-        if (count == 0) {
-            return Duration.ZERO;
+    public long scratchBytes(SortPlan plan) {
+        Kernels kernels = kernels(plan.spec());
+        if (plan.algorithm() == Algorithm.BITONIC) {
+            BitonicSort.threads(plan, kernels);
         }
-        return radix(type)
-                .sort(
-                        type,
-                        descending,
-                        count,
-                        ClStorage.bufferOf(input),
-                        ClStorage.bufferOf(output),
-                        ClStorage.bufferOf(scratch),
-                        cancellation);
+        return new ScratchLayout(plan, kernels).bytes;
     }
 
-    private RadixSort radix(DType type) {
-        return Objects.requireNonNull(radixByKeyBytes.get(type.bytes()));
+    @Override
+    public Duration sort(SortPlan plan, SortArrays arrays, Cancellation cancellation) {
+        return SortSteps.run(kernels(plan.spec()), plan, arrays, cancellation);
+    }
+
+    @Override
+    public long step(SortSpec spec, NetworkStep step, Storage keys) {
+        Kernels kernels = kernels(spec);
+        SortPlan plan = SortPlan.of(spec, Algorithm.BITONIC);
+        Area area = SortSteps.whole(keys);
+        try (var timeline = new Timeline()) {
+            var run = new SortRun(
+                    kernels,
+                    plan,
+                    new ScratchLayout(plan, kernels),
+                    SortArrays.ofKeys(keys, keys, keys),
+                    new SortRun.Ends(area, area, area),
+                    timeline,
+                    Cancellation.NEVER);
+            Batch row = Batch.of(RowSet.all(spec.rows()).sets().getFirst());
+            run.fillTally(0);
+            run.launchThreads(
+                    Family.LAYOUT, "network_step", row.longest(), row, SortRun.OUTPUT, step.mask(), step.shift());
+            return run.readTally().get()[0];
+        }
+    }
+
+    private Kernels kernels(SortSpec spec) {
+        return shelf.get(ItemFormat.of(spec));
     }
 
     @Override

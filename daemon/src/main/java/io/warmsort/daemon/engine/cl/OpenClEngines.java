@@ -1,17 +1,15 @@
 package io.warmsort.daemon.engine.cl;
 
 import io.warmsort.daemon.engine.SortEngine;
-import io.warmsort.daemon.job.DType;
 import io.warmsort.ffi.DriverException;
 import io.warmsort.ffi.opencl.ClDevice;
 import io.warmsort.ffi.opencl.ClPlatform;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Finds the host's OpenCL devices and warms them. One that fails is logged and left out. */
+/** Finds the host's OpenCL devices and opens them. One that fails is logged and left out. */
 public final class OpenClEngines {
     private static final Logger LOG = LoggerFactory.getLogger(OpenClEngines.class);
 
@@ -27,7 +25,7 @@ public final class OpenClEngines {
         var failures = new ArrayList<String>();
         for (ClDevice device : devices(software)) {
             try {
-                engines.add(OpenClEngine.open(device, variants(device)));
+                engines.add(OpenClEngine.open(device, format -> Variant.candidates(device, format)));
             } catch (DriverException e) {
                 failures.add(device.name() + ": " + e.getMessage());
             }
@@ -50,13 +48,5 @@ public final class OpenClEngines {
         }
         List<ClDevice> gpus = all.stream().filter(ClDevice::isGpu).toList();
         return gpus.isEmpty() && software ? all : gpus;
-    }
-
-    private static List<List<RadixVariant>> variants(ClDevice device) {
-        return Arrays.stream(DType.values())
-                .map(DType::bytes)
-                .distinct()
-                .map(keyBytes -> RadixVariant.candidates(device, keyBytes))
-                .toList();
     }
 }

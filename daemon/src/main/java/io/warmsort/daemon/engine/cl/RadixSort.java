@@ -1,31 +1,16 @@
 package io.warmsort.daemon.engine.cl;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static io.warmsort.daemon.engine.cl.SortRun.OUTPUT;
 
-import io.warmsort.daemon.job.Cancellation;
-import io.warmsort.daemon.job.DType;
-import io.warmsort.daemon.plan.RadixTuning;
-import io.warmsort.ffi.opencl.ClBuffer;
-import io.warmsort.ffi.opencl.ClContext;
-import io.warmsort.ffi.opencl.ClEvent;
-import io.warmsort.ffi.opencl.ClKernel;
-import io.warmsort.ffi.opencl.ClPinnedMemory;
-import io.warmsort.ffi.opencl.ClProgram;
-import io.warmsort.ffi.opencl.ClQueue;
-import java.lang.foreign.Arena;
-import java.time.Duration;
+import io.warmsort.daemon.job.Rows;
+import io.warmsort.daemon.plan.SortTuning;
 import java.util.List;
-import java.util.concurrent.ThreadLocalRandom;
-import java.util.stream.IntStream;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
-/** The radix sort of cl/radix, for keys of one width. It runs one job at a time. */
-final class RadixSort implements AutoCloseable {
-    /** Positions on the device have 32 bits. */
-    static final long MOST_KEYS = (1L << 32) - 1;
-
-    /** Drivers print a count of warnings on stderr, such as of loops that they chose not to unroll. */
-    private static final String BUILD_OPTIONS = "-cl-std=CL1.2 -w";
-
+/** The radix sort of cl/radix. Each split moves the unfinished items to the other area. */
+final class RadixSort {
     private static final int DIGITS = 256;
 
     // Entries of the tally, as in work.cl.
@@ -35,169 +20,116 @@ final class RadixSort implements AutoCloseable {
     private static final int FILLS = 5;
     private static final int LEAVES = 6;
 
-    private record Step(ClKernel kernel, int threads) {}
+    private final SortRun run;
+    private final SortTuning tuning;
+    private final RadixLists lists;
+    private Batch unfinished;
+    private int level;
 
-    private final Resources resources;
-    private final ClQueue queue;
-    private final RadixTuning tuning;
-    private final int countGroups;
-    private final ClBuffer tally;
-    private final ClPinnedMemory tallyCopy;
-    private final Step admit;
-    private final Step plan;
-    private final Step count;
-    private final Step route;
-    private final Step scatter;
-    private final Step fill;
-    private final List<Step> leaves;
-
-    static RadixSort build(ClContext context, ClQueue queue, RadixVariant variant) {
-        return Resources.owning(resources -> new RadixSort(resources, context, queue, variant));
+    private RadixSort(SortRun run, Batch batch) {
+        this.run = run;
+        tuning = run.kernels.tuning;
+        lists = run.layout.radixLists;
+        unfinished = batch;
     }
 
-    private RadixSort(Resources resources, ClContext context, ClQueue queue, RadixVariant variant) {
-        this.resources = resources;
-        this.queue = queue;
-        tuning = variant.tuning();
+    static void addTo(KernelSource source, SortTuning tuning) {
+        List<Integer> leafThreads = tuning.leafThreads();
+        source.define("PLAN_THREADS", leafThreads.getLast())
+                .define("COUNT_THREADS", tuning.countThreads())
+                .define("COUNT_ITEMS", tuning.countItems())
+                .define("COUNTER_BITS", tuning.counterBits())
+                .define("SCATTER_THREADS", tuning.scatterThreads())
+                .define("SCATTER_ITEMS", tuning.scatterItems())
+                .define("LEAF_CLASSES", leafThreads.size())
+                .define(
+                        "LEAF_THREADS",
+                        leafThreads.stream().map(String::valueOf).collect(Collectors.joining(",")))
+                .define("LEAF_TARGET", tuning.leafTarget())
+                .define("LEAST_DIGIT_BITS", RadixLists.LEAST_DIGIT_BITS)
+                .define("MOST_LEAF_CLASSES", RadixLists.MOST_LEAF_CLASSES)
+                .define("FILL_ITEMS", RadixLists.FILL_ITEMS)
+                .define("SEGMENT_BYTES", RadixLists.SEGMENT_BYTES)
+                .define("SPAN_BYTES", RadixLists.SPAN_BYTES)
+                .define("FILL_BYTES", RadixLists.FILL_BYTES)
+                .include("radix/work.cl", "radix/digit.cl", "radix/enlist.cl", "radix/plan.cl")
+                .include("radix/count.cl", "radix/route.cl", "radix/scatter.cl", "radix/fill.cl");
+    }
+
+    static void sort(SortRun run, Batch batch) {
+        boolean mixed = run.spec.rows() instanceof Rows.Ragged
+                && batch.set().firstListed().isEmpty();
+        if (batch.longest() <= Leaves.SHORT_ROW) {
+            Leaves.sortShortRows(run, batch);
+        } else if (!mixed && batch.longest() <= run.kernels.tuning.largestLeaf()) {
+            Leaves.sortPieces(run, batch, OUTPUT);
+        } else {
+            new RadixSort(run, batch).splitAndFinish(mixed);
+        }
+    }
+
+    private void splitAndFinish(boolean withShortRows) {
+        Supplier<int[]> admitted = admit();
+        if (withShortRows) {
+            Leaves.sortShortRows(run, unfinished);
+        }
+        int[] listed = admitted.get();
+        finish(listed);
+        while (listed[SEGMENTS] > 0) {
+            listed = split(listed);
+            finish(listed);
+        }
+    }
+
+    private Supplier<int[]> admit() {
+        run.fillTally(0);
+        run.launch(
+                Family.RADIX,
+                "admit",
+                Math.ceilDiv(unfinished.rows(), DIGITS),
+                DIGITS,
+                unfinished,
+                OUTPUT,
+                lists.pass(0, 0));
+        if (run.spec.rows() instanceof Rows.Ragged) {
+            return run.readTally();
+        }
+        // The device would idle while it was asked for what is plain.
+        int[] listed = new int[LEAVES + tuning.leafThreads().size()];
+        listed[SEGMENTS] = Math.toIntExact(unfinished.rows());
+        listed[TILES] = Math.toIntExact(unfinished.rows() * Math.ceilDiv(unfinished.longest(), tuning.tileItems()));
+        listed[UNCOUNTED_TILES] = listed[TILES];
+        return () -> listed;
+    }
+
+    private int[] split(int[] listed) {
+        byte[] pass = lists.pass(++level, listed[UNCOUNTED_TILES]);
+        Area area = run.areaAfter(unfinished);
+        Optional<Area> target = Optional.of(area);
         // Enough for 1024 threads on each unit. More groups would only publish more copies of the counters.
-        countGroups = context.device().computeUnits() * Math.ceilDiv(1024, tuning.countThreads());
-        long tallyBytes = (LEAVES + tuning.leafThreads().size()) * JAVA_INT.byteSize();
-        tally = resources.add(new ClBuffer(context, tallyBytes));
-        tallyCopy = resources.add(new ClPinnedMemory(context, queue, tallyBytes));
+        int countGroups = run.kernels.computeUnits * Math.ceilDiv(1024, tuning.countThreads());
 
-        ClProgram program = resources.add(ClProgram.build(context, variant.source(), BUILD_OPTIONS));
-        admit = step(program, "admit", DIGITS);
-        plan = step(program, "plan", tuning.leafThreads().getLast());
-        count = step(program, "count", tuning.countThreads());
-        route = step(program, "route", DIGITS);
-        scatter = step(program, "scatter", tuning.scatterThreads());
-        fill = step(program, "fill", DIGITS);
-        leaves = IntStream.range(0, tuning.leafThreads().size())
-                .mapToObj(i -> step(program, "leaf" + i, tuning.leafThreads().get(i)))
-                .toList();
+        run.launch(Family.RADIX, "plan", listed[SEGMENTS], tuning.leafThreads().getLast(), unfinished, target, pass);
+        run.launch(
+                Family.RADIX,
+                "count",
+                Math.min(countGroups, listed[UNCOUNTED_TILES]),
+                tuning.countThreads(),
+                unfinished,
+                target,
+                pass);
+        run.launch(Family.RADIX, "route", listed[SEGMENTS], DIGITS, unfinished, target, pass);
+        // The tally arrives while the items move, so the next launches are queued in time.
+        Supplier<int[]> routed = run.readTally();
+        run.launch(Family.RADIX, "scatter", listed[TILES], tuning.scatterThreads(), unfinished, target, pass);
+        unfinished = unfinished.in(area);
+        return routed.get();
     }
 
-    private Step step(ClProgram program, String name, int threads) {
-        return new Step(resources.add(new ClKernel(program, name)), threads);
-    }
-
-    RadixTuning tuning() {
-        return tuning;
-    }
-
-    long scratchBytes(DType type, long keys) {
-        return new RadixWorkspace(tuning, type, keys).bytes();
-    }
-
-    /** See {@link io.warmsort.daemon.engine.SortEngine#sort}. There must be at least one key. */
-    Duration sort(
-            DType type,
-            boolean descending,
-            long keys,
-            ClBuffer input,
-            ClBuffer output,
-            ClBuffer scratch,
-            Cancellation cancellation) {
-        try (var timeline = new Timeline()) {
-            var job = new Job(new RadixWorkspace(tuning, type, keys), descending, input, output, scratch, timeline);
-            int[] listed = job.admit(keys);
-            job.finish(listed);
-            while (listed[SEGMENTS] > 0) {
-                cancellation.check();
-                listed = job.split(listed);
-                job.finish(listed);
-            }
-            return timeline.await();
+    private void finish(int[] listed) {
+        for (int i = tuning.leafThreads().size() - 1; i >= 0; i--) {
+            Leaves.sortListed(run, unfinished, tuning.leafThreads().get(i), lists.leaves(i), listed[LEAVES + i]);
         }
-    }
-
-    @Override
-    public void close() {
-        resources.close();
-    }
-
-    /** One sort in progress. Each split moves the unfinished keys between the scratch buffer and the output. */
-    private final class Job {
-        private final RadixWorkspace workspace;
-        private final boolean descending;
-        private final ClBuffer output;
-        private final ClBuffer scratch;
-        private final Timeline timeline;
-        private ClBuffer unfinished;
-        private boolean encoded;
-        private int level;
-
-        Job(
-                RadixWorkspace workspace,
-                boolean descending,
-                ClBuffer input,
-                ClBuffer output,
-                ClBuffer scratch,
-                Timeline timeline) {
-            this.workspace = workspace;
-            this.descending = descending;
-            this.unfinished = input;
-            this.output = output;
-            this.scratch = scratch;
-            this.timeline = timeline;
-        }
-
-        int[] admit(long keys) {
-            launch(admit, 1, output, keys);
-            if (keys <= tuning.largestLeaf()) {
-                return await(readTally());
-            }
-            // The device would idle while it was asked for what is plain.
-            int[] listed = new int[LEAVES + leaves.size()];
-            listed[SEGMENTS] = 1;
-            listed[TILES] = Math.toIntExact(Math.ceilDiv(keys, tuning.tileItems()));
-            listed[UNCOUNTED_TILES] = listed[TILES];
-            return listed;
-        }
-
-        int[] split(int[] listed) {
-            level++;
-            ClBuffer target = level % 2 == 1 ? scratch : output;
-            launch(plan, listed[SEGMENTS], target, 0);
-            launch(count, Math.min(countGroups, listed[UNCOUNTED_TILES]), target, listed[UNCOUNTED_TILES]);
-            launch(route, listed[SEGMENTS], target, 0);
-            // The tally arrives while the keys move, so the next launches are queued in time.
-            ClEvent reading = readTally();
-            launch(scatter, listed[TILES], target, 0);
-            unfinished = target;
-            encoded = true;
-            return await(reading);
-        }
-
-        void finish(int[] listed) {
-            for (int i = leaves.size() - 1; i >= 0; i--) {
-                launch(leaves.get(i), listed[LEAVES + i], output, 0);
-            }
-            launch(fill, listed[FILLS], output, 0);
-        }
-
-        private ClEvent readTally() {
-            return timeline.add(queue.read(tally, 0, tallyCopy.segment()));
-        }
-
-        private int[] await(ClEvent reading) {
-            reading.await();
-            return tallyCopy.segment().toArray(JAVA_INT);
-        }
-
-        private void launch(Step step, int groups, ClBuffer target, long size) {
-            if (groups == 0) {
-                return;
-            }
-            try (var arena = Arena.ofConfined()) {
-                int seed = ThreadLocalRandom.current().nextInt();
-                step.kernel().set(0, unfinished);
-                step.kernel().set(1, target);
-                step.kernel().set(2, scratch);
-                step.kernel().set(3, tally);
-                step.kernel().set(4, workspace.pass(arena, level, descending, encoded, seed, size));
-                timeline.add(queue.launch(step.kernel(), groups, step.threads()));
-            }
-        }
+        run.launch(Family.RADIX, "fill", listed[FILLS], DIGITS, unfinished, OUTPUT, lists.pass(level, 0));
     }
 }

@@ -21,6 +21,9 @@ final class Timeline implements AutoCloseable {
 
     /** Waits for the last command, and returns the time since the first began, gaps included. */
     Duration await() {
+        if (events.isEmpty()) {
+            return Duration.ZERO;
+        }
         events.reversed().forEach(ClEvent::await);
         long start = events.getFirst().startNanos();
         if (LOG.isDebugEnabled()) {

@@ -1,0 +1,80 @@
+package io.warmsort.daemon.engine.cl;
+
+import io.warmsort.daemon.job.Algorithm;
+import io.warmsort.daemon.job.Rows;
+import io.warmsort.daemon.job.SortSpec;
+import io.warmsort.daemon.plan.ItemFormat;
+import io.warmsort.daemon.plan.SortPlan;
+
+/** The byte offsets of what a job keeps in its scratch buffer. A part that the job does not need is empty. */
+final class ScratchLayout {
+    /** Packed items move between two areas. The sorted keys stand in for the second where they can. */
+    final long firstArea;
+
+    final long secondArea;
+
+    // Of ragged rows.
+    final long starts;
+    final long outputStarts;
+    final long rowList;
+
+    // Rows that are not the last axis are sorted in a transposed copy.
+    final long transposedKeys;
+    final long transposedSortedKeys;
+    final long transposedIndices;
+
+    /** By which values are fetched, if the caller wants no indices. */
+    final long spareIndices;
+
+    final long mergeSplits;
+    final RadixLists radixLists;
+    final long bytes;
+
+    ScratchLayout(SortPlan plan, Kernels kernels) {
+        SortSpec spec = plan.spec();
+        Rows rows = spec.rows();
+        var space = new Space();
+
+        boolean network = plan.algorithm() == Algorithm.BITONIC || plan.algorithm() == Algorithm.ODD_EVEN;
+        long survivors = Selection.mostSurvivors(spec, kernels);
+        boolean cutShort = survivors > 0 && rows instanceof Rows.Even;
+        long sorted = cutShort || (!network && rows.longest() <= kernels.tuning.largestLeaf()) ? 0 : rows.keys();
+        firstArea = space.take(Math.max(survivors, network ? 0 : sorted), kernels.format.packedBytes());
+        secondArea = space.take(spec.allowsInPlace() ? 0 : Math.max(survivors, sorted), kernels.format.packedBytes());
+
+        long offsets = rows instanceof Rows.Ragged ? rows.rows() + 1 : 0;
+        starts = space.take(offsets, Integer.BYTES);
+        outputStarts = spec.limited() ? space.take(offsets, Integer.BYTES) : starts;
+        rowList = space.take(offsets, Integer.BYTES);
+
+        long outputs = spec.outputRows().keys();
+        boolean strided = inner(spec) > 1;
+        int keyBytes = spec.type().bytes();
+        transposedKeys = space.take(strided ? rows.keys() : 0, keyBytes);
+        transposedSortedKeys = spec.allowsInPlace()
+                ? transposedKeys
+                : space.take(strided && spec.writesKeys() ? outputs : 0, keyBytes);
+        transposedIndices = space.take(strided ? outputs : 0, indexBytes(spec));
+        spareIndices = space.take(spec.indexBytes() == 0 ? outputs : 0, indexBytes(spec));
+
+        mergeSplits = space.take(
+                plan.algorithm() == Algorithm.MERGE ? MergeSort.mostTiles(sorted, kernels) : 0, Integer.BYTES);
+        radixLists =
+                new RadixLists(space, kernels, plan.algorithm() == Algorithm.RADIX && !cutShort ? rows : Rows.one(0));
+        bytes = space.used();
+    }
+
+    /** How far apart a row's keys lie. */
+    static long inner(SortSpec spec) {
+        return spec.rows() instanceof Rows.Even even ? even.inner() : 1;
+    }
+
+    static boolean fetchesValues(SortSpec spec) {
+        return spec.valueBytes() > 0 && !ItemFormat.carriesValues(spec);
+    }
+
+    /** The width of the indices that the kernels write, for the caller or for fetching values. */
+    static int indexBytes(SortSpec spec) {
+        return spec.indexBytes() == 0 && fetchesValues(spec) ? Integer.BYTES : spec.indexBytes();
+    }
+}
