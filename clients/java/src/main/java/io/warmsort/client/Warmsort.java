@@ -3,7 +3,6 @@ package io.warmsort.client;
 import io.warmsort.protocol.Address;
 import io.warmsort.v1.BufferKind;
 import io.warmsort.v1.GetInfoRequest;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
@@ -20,8 +19,6 @@ import java.util.Optional;
  * leaves its inputs as they were.
  */
 public final class Warmsort implements AutoCloseable {
-    private static final Duration GREETING_TIMEOUT = Duration.ofSeconds(10);
-
     private final Address address;
     private final Connection connection;
     private final Transfers transfers;
@@ -53,13 +50,7 @@ public final class Warmsort implements AutoCloseable {
     /** Connects, and fails at once if no daemon answers. */
     public static Warmsort connect(Address address) {
         var client = new Warmsort(address);
-        // A server in this process is known to be there, and asking for its devices would start them all.
-        if (!(address instanceof Address.InProcess)) {
-            orClose(
-                    client::close,
-                    () -> client.connection.call(stub ->
-                            stub.withDeadlineAfter(GREETING_TIMEOUT).getInfo(GetInfoRequest.getDefaultInstance())));
-        }
+        orClose(client::close, client.connection::awaitReady);
         return client;
     }
 

@@ -8,6 +8,7 @@ import io.grpc.Status;
 import io.grpc.StatusException;
 import io.grpc.protobuf.StatusProto;
 import io.warmsort.protocol.Address;
+import java.io.FileNotFoundException;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
@@ -96,19 +97,26 @@ public final class WarmsortException extends RuntimeException {
             case CANCELLED -> Reason.CANCELLED;
             default -> Reason.FAILED;
         };
-        String message = Objects.requireNonNullElse(
-                status.getDescription(), status.getCode().name());
-        if (status.getCode() == Status.Code.DEADLINE_EXCEEDED) {
-            message = "timed out";
-        } else if (status.getCause() != null && status.getCause().getMessage() != null) {
-            message = status.getCause().getMessage();
-        }
+        String message = describe(status);
         return new WarmsortException(
                 reason,
                 reason == Reason.UNREACHABLE ? noAnswer(address, message) : message,
                 failure,
                 field,
                 retryDelay);
+    }
+
+    /** For a failure on this side, gRPC's own description is only "io exception". */
+    private static String describe(Status status) {
+        Throwable cause = status.getCause();
+        if (status.getCode() == Status.Code.DEADLINE_EXCEEDED) {
+            return "timed out";
+        }
+        if (cause instanceof FileNotFoundException) {
+            return "there is no such socket";
+        }
+        String message = cause == null || cause.getMessage() == null ? status.getDescription() : cause.getMessage();
+        return Objects.requireNonNullElse(message, status.getCode().name());
     }
 
     static WarmsortException interrupted(InterruptedException cause) {
