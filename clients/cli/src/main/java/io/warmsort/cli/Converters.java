@@ -1,5 +1,6 @@
 package io.warmsort.cli;
 
+import com.google.common.primitives.Doubles;
 import io.warmsort.client.DType;
 import io.warmsort.protocol.Address;
 import java.math.BigDecimal;
@@ -38,6 +39,17 @@ final class Converters {
             return Address.parse(text);
         } catch (IllegalArgumentException e) {
             throw new TypeConversionException(String.valueOf(e.getMessage()));
+        }
+    }
+
+    static final class Ratio implements ITypeConverter<Double> {
+        @Override
+        public Double convert(String text) {
+            Double ratio = Doubles.tryParse(text);
+            if (ratio == null || !(ratio > 0 && ratio <= 1)) {
+                throw new TypeConversionException("'" + text + "' is not a number above 0 and at most 1, such as 0.8");
+            }
+            return ratio;
         }
     }
 

@@ -3,6 +3,8 @@ package io.warmsort.cli;
 import io.warmsort.client.Engine;
 import io.warmsort.client.ServerInfo;
 import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -30,11 +32,22 @@ final class DevicesCommand implements Callable<Integer> {
                         gibibytes(device.usedBytes()),
                         device.name() + " (" + device.driver() + ")");
             }
-            for (ServerInfo.Failure failure : info.failures()) {
-                System.out.println(Converters.name(failure.engine()) + " is unavailable: " + failure.reason());
+            for (Engine engine : List.of(Engine.OPENCL, Engine.VULKAN)) {
+                whyMissing(info, engine)
+                        .ifPresent(
+                                reason -> System.out.println(Converters.name(engine) + " is unavailable: " + reason));
             }
         }
         return 0;
+    }
+
+    private static Optional<String> whyMissing(ServerInfo info, Engine engine) {
+        boolean present = info.devices().stream().anyMatch(device -> device.engine() == engine);
+        return info.failures().stream()
+                .filter(failure -> failure.engine() == engine)
+                .map(ServerInfo.Failure::reason)
+                .findFirst()
+                .or(() -> present ? Optional.empty() : Optional.of("no installed driver lists a device"));
     }
 
     private static void printRow(String engine, String kind, String jobs, String budget, String used, String name) {

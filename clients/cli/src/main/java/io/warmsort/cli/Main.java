@@ -22,6 +22,7 @@ import picocli.CommandLine.ScopeType;
         usageHelpAutoWidth = true,
         subcommands = {
             SortCommand.class,
+            MatchCommand.class,
             ColmapCommand.class,
             ServeCommand.class,
             DevicesCommand.class,

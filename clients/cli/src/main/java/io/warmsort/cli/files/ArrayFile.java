@@ -34,6 +34,14 @@ public final class ArrayFile {
         return shape;
     }
 
+    DType dtype() {
+        return type.dtype();
+    }
+
+    MemorySegment data() {
+        return data;
+    }
+
     public Array array() {
         return Array.wrap(
                 type.dtype(),

@@ -38,8 +38,8 @@ public final class Input {
                 case FVECS, BVECS -> Vecs.read(file, format);
                 case NPZ -> throw new IOException("it is an archive of arrays: unzip it, and name one .npy");
             };
-            if (dtype != null && dtype != array.array().dtype()) {
-                throw new IOException("it holds " + array.array().dtype() + ", but --dtype says " + dtype);
+            if (dtype != null && dtype != array.dtype()) {
+                throw new IOException("it holds " + array.dtype() + ", but --dtype says " + dtype);
             }
             return array;
         } catch (IOException e) {

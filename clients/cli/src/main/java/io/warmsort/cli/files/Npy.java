@@ -33,8 +33,8 @@ final class Npy {
             throw new IOException("it is .npy version " + version + "; versions 1 to 3 are supported");
         }
         int lengthBytes = version == 1 ? 2 : 4;
-        long length = Segments.get(headerPart(file, LENGTH_OFFSET, lengthBytes), lengthBytes, 0)
-                & ((1L << (8 * lengthBytes)) - 1);
+        long length = Segments.unsigned(
+                Segments.get(headerPart(file, LENGTH_OFFSET, lengthBytes), lengthBytes, 0), lengthBytes);
         if (length > LONGEST_HEADER) {
             throw new IOException("its .npy header claims " + length + " bytes; the limit is " + LONGEST_HEADER);
         }

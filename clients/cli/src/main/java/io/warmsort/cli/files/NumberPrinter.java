@@ -13,10 +13,10 @@ final class NumberPrinter {
 
     /** Appends an element, given its sign-extended bits. */
     static ObjLongConsumer<StringBuilder> of(ElementType type) {
-        long mask = -1L >>> (Long.SIZE - 8 * type.dtype().bytes());
+        int width = type.dtype().bytes();
         return switch (type.dtype()) {
             case I8, I16, I32, I64 -> StringBuilder::append;
-            case U8, U16, U32 -> (text, bits) -> text.append(bits & mask);
+            case U8, U16, U32 -> (text, bits) -> text.append(Segments.unsigned(bits, width));
             case U64 -> (text, bits) -> text.append(Long.toUnsignedString(bits));
             case F16 -> (text, bits) -> append(text, Float.float16ToFloat((short) bits));
             case F32 -> (text, bits) -> append(text, Float.intBitsToFloat((int) bits));

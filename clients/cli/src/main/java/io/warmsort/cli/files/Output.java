@@ -78,6 +78,18 @@ public final class Output implements AutoCloseable {
         return format;
     }
 
+    /** For a result that holds less than its inputs do. */
+    public void refuseToReplace(String... inputs) throws IOException {
+        for (String input : inputs) {
+            if (sink instanceof Replacement file
+                    && Files.exists(file.target())
+                    && !input.equals("-")
+                    && Files.isSameFile(file.target(), Path.of(input))) {
+                throw new FileException(name, "the result would replace the input " + input);
+            }
+        }
+    }
+
     public void commit(Content content) throws FileException {
         try {
             content.writeTo(sink.channel());

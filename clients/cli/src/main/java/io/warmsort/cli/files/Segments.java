@@ -63,6 +63,10 @@ final class Segments {
         };
     }
 
+    static long unsigned(long bits, int width) {
+        return bits & (-1L >>> (Long.SIZE - Byte.SIZE * width));
+    }
+
     static void set(MemorySegment data, int width, long index, long bits) {
         switch (width) {
             case 1 -> data.set(ValueLayout.JAVA_BYTE, index, (byte) bits);

@@ -1,0 +1,125 @@
+package io.warmsort.cli.files;
+
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.warmsort.client.DType;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.nio.channels.Channels;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class TextTest {
+    private static ArrayFile read(String text, DType dtype) throws IOException {
+        return TextReader.read(MemorySegment.ofArray(text.getBytes(UTF_8)), dtype);
+    }
+
+    private static String print(ArrayFile array) throws IOException {
+        var text = new ByteArrayOutputStream();
+        array.writeTo(Channels.newChannel(text));
+        return text.toString(UTF_8);
+    }
+
+    @Test
+    void linesAsEditorsSaveThem() throws IOException {
+        ArrayFile array = read("\uFEFF3\r\n\r\n  +007\t\r-1\n \n2", null);
+        assertThat(array.array().toLongArray()).containsExactly(3, 7, -1, 2);
+        assertThat(read("", null).shape()).containsExactly(0L);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+                    -9223372036854775808/9223372036854775807 | I64 | -9223372036854775808/9223372036854775807
+                    0/18446744073709551615                   | U64 | 0/18446744073709551615
+                    1/1e5/.5/2./-0                           | F64 | 1.0/100000.0/0.5/2.0/-0.0
+                    NaN/-nan/INF/-Infinity                   | F64 | nan/nan/inf/-inf
+                    12345678.5/-1e15/1700000000.25/1e16      | F64 | 12345678.5/-1000000000000000.0/1700000000.25/1.0e16
+                    0.0001/-0.00025/0.00001/0e-5             | F64 | 0.0001/-0.00025/1.0e-5/0.0
+                    9007199254740994/0.5                     | F64 | 9007199254740994.0/0.5
+                    """)
+    void theTypeKeepsEveryLineExact(String lines, DType dtype, String printed) throws IOException {
+        ArrayFile array = read(lines.replace('/', '\n'), null);
+        assertThat(array.dtype()).isEqualTo(dtype);
+        assertThat(print(array)).isEqualTo(printed.replace('/', '\n') + "\n");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+                    value/1                 |     | line 1: "value" is not a number
+                    1//5d                   |     | line 3: "5d" is not a number
+                    1/0x10                  |     | line 2: "0x10" is not a number
+                    1/-                     |     | line 2: "-" is not a number
+                    1,234                   |     | line 1: "1,234" is ambiguous
+                    3 1 2                   |     | line 1: "3 1 2" is ambiguous
+                    18446744073709551616    |     | is outside the range of u64: give --dtype f64
+                    -1/9223372036854775808  |     | line 2: "9223372036854775808" is outside the range of i64
+                    9007199254740993/0.5    |     | line 1: "9007199254740993" would lose digits
+                    1e999                   |     | is outside the range of f64
+                    1e-999                  |     | is outside the range of f64
+                    70000                   | F16 | is outside the range of f16
+                    -128/128                | I8  | line 2: "128" is outside the range of i8
+                    255/-1                  | U8  | line 2: "-1" is outside the range of u8
+                    1.5                     | I32 | is not a whole number
+                    """)
+    void aDoubtfulLineIsNamed(String lines, DType dtype, String message) {
+        assertThatThrownBy(() -> read(lines.replace('/', '\n'), dtype)).hasMessageContaining(message);
+    }
+
+    @Test
+    void theFirstBadLineOfManyBlocksIsNamed() {
+        String good = "123456\r\n".repeat(100_000);
+        assertThatThrownBy(() -> read(good + "a\u001b[2J\n" + good + "b\n", null))
+                .hasMessage("line 100001: \"a<U+001B>[2J\" is not a number");
+    }
+
+    @Test
+    void aLineIsNeverSplitIntoTwoNumbers() {
+        assertThatThrownBy(() -> read("1" + " ".repeat(1 << 20) + "2", null)).hasMessageContaining("is longer than");
+    }
+
+    @Test
+    void otherEncodingsAreNamed() {
+        assertThatThrownBy(() -> TextReader.read(MemorySegment.ofArray("\uFEFF1\n".getBytes(UTF_16LE)), null))
+                .hasMessageContaining("save text as UTF-8");
+    }
+
+    @Test
+    void manyBlocksKeepTheirOrder() throws IOException {
+        String text =
+                LongStream.range(-300_000, 300_000).mapToObj(n -> n + "\n").collect(Collectors.joining());
+        assertThat(print(read(text, null)).equals(text)).isTrue();
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void whatIsPrintedReadsBackAsTheSameBits(DType dtype) throws IOException {
+        var random = new Random(1);
+        MemorySegment data = Segments.allocate(20_000L * dtype.bytes());
+        for (int i = 0; i < 20_000; i++) {
+            long bits = dtype == DType.F64 && i % 2 == 0
+                    ? Double.doubleToLongBits(random.nextInt() * Math.pow(10, random.nextInt(-16, 10)))
+                    : random.nextLong();
+            Segments.set(data, dtype.bytes(), i, isNaN(dtype, bits) ? 0 : bits);
+        }
+        ArrayFile again = read(print(ArrayFile.flat(Format.TEXT, dtype, data)), dtype);
+        assertThat(again.data().mismatch(data)).isEqualTo(-1);
+    }
+
+    private static boolean isNaN(DType dtype, long bits) {
+        return switch (dtype) {
+            case F16 -> Float.isNaN(Float.float16ToFloat((short) bits));
+            case F32 -> Float.isNaN(Float.intBitsToFloat((int) bits));
+            case F64 -> Double.isNaN(Double.longBitsToDouble(bits));
+            default -> false;
+        };
+    }
+}
