@@ -19,6 +19,7 @@
   <modules>
     <module>proto</module>
     <module>ffi</module>
+    <module>shaders</module>
     <module>bench/workloads</module>
     <module>daemon</module>
     <module>clients/java</module>

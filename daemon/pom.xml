@@ -10,6 +10,10 @@
   <artifactId>warmsort-daemon</artifactId>
   <description>The server.</description>
 
+  <properties>
+    <excludedGroups/>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.warmsort</groupId>
@@ -32,6 +36,11 @@
     <dependency>
       <groupId>io.grpc</groupId>
       <artifactId>grpc-services</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.warmsort</groupId>
+      <artifactId>warmsort-shaders</artifactId>
+      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
@@ -85,6 +94,30 @@
             </manifest>
           </archive>
         </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-test</id>
+            <configuration>
+              <excludedGroups>matrix-driver,${excludedGroups}</excludedGroups>
+            </configuration>
+          </execution>
+          <!-- The Vulkan loader takes its drivers from the environment, so this one needs a JVM of its own. -->
+          <execution>
+            <id>matrix-driver</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <groups>matrix-driver</groups>
+              <environmentVariables>
+                <VK_DRIVER_FILES>${env.WARMSORT_TEST_MATRIX_ICD}</VK_DRIVER_FILES>
+              </environmentVariables>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

@@ -1,9 +1,11 @@
 package io.warmsort.daemon;
 
+import io.warmsort.daemon.engine.MatchEngine;
 import io.warmsort.daemon.engine.SortEngine;
 import io.warmsort.daemon.engine.cl.OpenClEngines;
 import io.warmsort.daemon.engine.cpu.CpuMatchEngine;
 import io.warmsort.daemon.engine.cpu.CpuSort;
+import io.warmsort.daemon.engine.vk.VulkanEngines;
 import io.warmsort.daemon.job.EngineKind;
 import io.warmsort.daemon.rpc.Listeners;
 import io.warmsort.daemon.schedule.Devices;
@@ -38,7 +40,14 @@ public final class Daemon implements AutoCloseable {
      * @throws IOException if it cannot listen on one; the message says why
      */
     public static Daemon start(Config config) throws IOException {
-        return start(config, List.of(new Driver(EngineKind.OPENCL, SortEngine.class, OpenClEngines::open)));
+        return start(
+                config,
+                List.of(
+                        new Driver(EngineKind.OPENCL, SortEngine.class, OpenClEngines::open),
+                        new Driver(
+                                EngineKind.VULKAN,
+                                MatchEngine.class,
+                                software -> VulkanEngines.open(software, new CpuMatchEngine()))));
     }
 
     /** Starts with these GPU APIs in place of the usual ones. */

@@ -2,7 +2,6 @@ package io.warmsort.daemon.engine.cpu;
 
 import io.warmsort.daemon.engine.MatchEngine;
 import io.warmsort.daemon.job.Cancellation;
-import io.warmsort.daemon.job.MatchFilter;
 import io.warmsort.daemon.job.MatchSpec;
 import io.warmsort.daemon.job.SetPair;
 import io.warmsort.daemon.memory.HostStorage;
@@ -12,21 +11,14 @@ import java.lang.foreign.ValueLayout;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** Matches by plain loops, one query at a time on each core. */
 public final class CpuMatchEngine extends CpuEngine implements MatchEngine {
-    /** The components compared between two looks at the cancellation. */
-    private static final long BLOCK_WORK = 1 << 27;
-
-    private static final int MOST_BLOCK_QUERIES = 4096;
-
-    /** A query's neighbours, and whether the filter keeps it. */
-    private record Verdict(NearestTwo nearest, boolean kept) {}
-
     @Override
     public long scratchBytes(MatchSpec spec, List<SetPair> pairs) {
-        return 0;
+        long mostTrainRows =
+                pairs.stream().mapToLong(pair -> pair.train().rows()).max().orElse(0);
+        return PairSearch.scratchBytes(spec, mostTrainRows);
     }
 
     @Override
@@ -47,10 +39,11 @@ public final class CpuMatchEngine extends CpuEngine implements MatchEngine {
             var to = new HostDescriptors(spec, pair.train(), HostStorage.segment(train));
             from.check();
             to.check();
+            var search = new PairSearch(spec, from, to, HostStorage.segment(scratch));
             long matchesBefore = matches;
             for (int query = 0; query < from.rows(); ) {
                 cancellation.check();
-                for (Verdict verdict : judgeBlock(spec, from, query, to)) {
+                for (PairSearch.Verdict verdict : search.judgeBlock(query)) {
                     if (output.neighbors().isPresent()) {
                         write(output.neighbors().get(), queriesDone + query, verdict.nearest());
                     }
@@ -68,27 +61,6 @@ public final class CpuMatchEngine extends CpuEngine implements MatchEngine {
             counts.add((int) (matches - matchesBefore));
         }
         return new Outcome(spec.filter().isPresent() ? counts : List.of(), Duration.ofNanos(System.nanoTime() - start));
-    }
-
-    private static List<Verdict> judgeBlock(MatchSpec spec, HostDescriptors from, int first, HostDescriptors to) {
-        long queryWork = (1L + to.rows() + (spec.crossCheck() ? from.rows() : 0)) * spec.width();
-        int cores = Runtime.getRuntime().availableProcessors();
-        int block = Math.clamp(BLOCK_WORK / queryWork, cores, MOST_BLOCK_QUERIES);
-        return IntStream.range(first, Math.min(first + block, from.rows()))
-                .parallel()
-                .mapToObj(query -> judge(spec, from, query, to))
-                .toList();
-    }
-
-    private static Verdict judge(MatchSpec spec, HostDescriptors from, int query, HostDescriptors to) {
-        var nearest = NearestTwo.search(spec.metric(), from, query, to);
-        MatchFilter filter = spec.filter().orElse(null);
-        boolean kept = filter != null
-                && nearest.passes(filter)
-                && (!filter.crossCheck()
-                        || NearestTwo.search(spec.metric(), to, nearest.best(), from)
-                                .confirms(filter, query));
-        return new Verdict(nearest, kept);
     }
 
     private static void write(Neighbors neighbors, long query, NearestTwo nearest) {

@@ -6,14 +6,14 @@ import io.warmsort.daemon.job.Metric;
 
 /** The two nearest train rows of one query. */
 record NearestTwo(int best, int second, float bestDistance, float secondDistance) {
-    static NearestTwo search(Metric metric, HostDescriptors queries, int query, HostDescriptors train) {
+    static NearestTwo search(Metric metric, HostDescriptors from, int query, HostDescriptors among) {
         double sign = metric == Metric.DOT ? -1 : 1;
         int best = MatchSpec.MISSING;
         int second = MatchSpec.MISSING;
         double bestDistance = Double.POSITIVE_INFINITY;
         double secondDistance = Double.POSITIVE_INFINITY;
-        for (int row = 0; row < train.rows(); row++) {
-            double distance = queries.measure(query, train, row);
+        for (int row = 0; row < among.rows(); row++) {
+            double distance = from.measure(query, among, row);
             // A real row can be infinitely far too, when its sum overflows.
             if (best == MatchSpec.MISSING || sign * distance < sign * bestDistance) {
                 second = best;
@@ -43,10 +43,5 @@ record NearestTwo(int best, int second, float bestDistance, float secondDistance
                 yield bestDistance > 0 && angle <= rule.maxAngle() && angle < rule.ratio() * secondAngle;
             }
         };
-    }
-
-    /** The cross-check, asked of the search from a query's nearest row back among the queries. */
-    boolean confirms(MatchFilter filter, int query) {
-        return best == query && (!(filter instanceof MatchFilter.Colmap) || passes(filter));
     }
 }

@@ -1,0 +1,148 @@
+package io.warmsort.daemon.engine.vk;
+
+import io.warmsort.daemon.engine.MatchEngine;
+import io.warmsort.daemon.job.Cancellation;
+import io.warmsort.daemon.job.DType;
+import io.warmsort.daemon.job.DescriptorSet;
+import io.warmsort.daemon.job.EngineKind;
+import io.warmsort.daemon.job.JobException;
+import io.warmsort.daemon.job.MatchSpec;
+import io.warmsort.daemon.job.SetPair;
+import io.warmsort.daemon.memory.Storage;
+import io.warmsort.daemon.plan.DeviceFacts;
+import io.warmsort.daemon.plan.MatchDevice;
+import io.warmsort.daemon.plan.MatchPlan;
+import io.warmsort.daemon.plan.MatchTuning;
+import io.warmsort.daemon.plan.RowForm;
+import io.warmsort.ffi.vulkan.Commands;
+import io.warmsort.ffi.vulkan.PhysicalDevice;
+import java.lang.foreign.MemorySegment;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** One Vulkan device, warm for matching. */
+record VulkanEngine(OpenDevice device, MatchDevice traits, MatchTuning tuning) implements MatchEngine {
+    static VulkanEngine open(PhysicalDevice physical, MatchDevice traits, MatchTuning tuning, MatchEngine reference) {
+        var engine = new VulkanEngine(new OpenDevice(physical), traits, tuning);
+        try {
+            WarmUp.run(engine, reference);
+            engine.device.kernels.save();
+            return engine;
+        } catch (RuntimeException e) {
+            engine.close();
+            throw e;
+        }
+    }
+
+    /** This engine in other sizes. The two share the device, so they run one job between them, and close as one. */
+    VulkanEngine retuned(MatchTuning other) {
+        return new VulkanEngine(device, traits, other);
+    }
+
+    @Override
+    public DeviceFacts facts() {
+        var facts = device.facts;
+        return new DeviceFacts(
+                EngineKind.VULKAN,
+                facts.name(),
+                facts.driver(),
+                Optional.of(facts.uuid()),
+                facts.gpu(),
+                facts.memoryBytes(),
+                facts.largestBufferBytes());
+    }
+
+    @Override
+    public Storage allocate(long bytes) {
+        return device.allocate(bytes);
+    }
+
+    @Override
+    public long scratchBytes(MatchSpec spec, List<SetPair> pairs) {
+        return RowForm.candidates(spec).stream()
+                .mapToLong(form -> new MatchPlan(traits, tuning, spec, form, pairs).scratchBytes())
+                .max()
+                .orElseThrow();
+    }
+
+    @Override
+    public Outcome match(
+            MatchSpec spec,
+            List<SetPair> pairs,
+            Storage queryStorage,
+            Storage trainStorage,
+            Storage scratchStorage,
+            Output output,
+            Cancellation cancellation) {
+        var queries = (VulkanStorage) queryStorage;
+        var train = (VulkanStorage) trainStorage;
+        var scratch = (VulkanStorage) scratchStorage;
+        Commands commands = device.commands;
+        var pacer = new Pacer(commands, tuning.submissionWork(), cancellation);
+        Duration timedBefore = commands.timed();
+        try {
+            var forms = new ArrayDeque<>(RowForm.candidates(spec));
+            clearTallies(spec, pairs, scratch);
+            if (forms.size() > 1 && !startsWithBytes(spec, pairs, queries, train)) {
+                forms.pop();
+            }
+            while (true) {
+                requireSupport(spec, forms.element());
+                var plan = new MatchPlan(traits, tuning, spec, forms.pop(), pairs);
+                var work = new Workspace(spec, plan, device.kernels, pacer, queries, train, scratch);
+                var run = new MatchRun(work, commands, device.angles, output);
+                Optional<Status.Rejection> rejection = run.search();
+                if (rejection.isEmpty()) {
+                    return new Outcome(run.fetchMatches(), commands.timed().minus(timedBefore));
+                }
+                if (forms.isEmpty()) {
+                    throw spec.badRow(
+                            rejection.get().set().set(), rejection.get().row());
+                }
+                clearTallies(spec, pairs, scratch);
+            }
+        } finally {
+            commands.discard();
+        }
+    }
+
+    @Override
+    public void close() {
+        device.close();
+    }
+
+    private void requireSupport(MatchSpec spec, RowForm form) {
+        if (spec.fp64() && form == RowForm.HALVES && !device.facts.float64()) {
+            throw JobException.unsupported("fp64", "doubles on " + device.facts.name() + "; use the cpu engine");
+        }
+    }
+
+    private void clearTallies(MatchSpec spec, List<SetPair> pairs, VulkanStorage scratch) {
+        if (spec.type() == DType.F32) {
+            device.commands.startClock();
+            device.commands.zero(scratch.buffer(), 0, MatchPlan.tallyBytes(pairs.size()));
+        }
+    }
+
+    /** Looks at one row of each side, which nearly always tells whether all of them hold whole numbers. */
+    private boolean startsWithBytes(MatchSpec spec, List<SetPair> pairs, VulkanStorage queries, VulkanStorage train) {
+        float[] query = firstRow(spec, pairs.stream().map(SetPair::query), queries);
+        float[] other = firstRow(spec, pairs.stream().map(SetPair::train), train);
+        device.commands.submit();
+        return IntStream.range(0, spec.width()).allMatch(i -> MatchSpec.isByte(query[i]) && MatchSpec.isByte(other[i]));
+    }
+
+    /** It is filled by the next submission. */
+    private float[] firstRow(MatchSpec spec, Stream<DescriptorSet> sets, VulkanStorage storage) {
+        var row = new float[spec.width()];
+        sets.filter(set -> set.rows() > 0)
+                .findFirst()
+                .ifPresent(set ->
+                        device.commands.download(storage.buffer(), set.byteOffset(), MemorySegment.ofArray(row)));
+        return row;
+    }
+}

@@ -1,0 +1,89 @@
+package io.warmsort.daemon.engine.vk;
+
+import io.warmsort.daemon.engine.MatchEngine;
+import io.warmsort.daemon.plan.MatchDevice;
+import io.warmsort.daemon.plan.MatchTuning;
+import io.warmsort.ffi.DriverException;
+import io.warmsort.ffi.vulkan.Instance;
+import io.warmsort.ffi.vulkan.MatrixShape;
+import io.warmsort.ffi.vulkan.PhysicalDevice;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Finds the host's Vulkan devices and warms them. One that fails is logged and left out. */
+public final class VulkanEngines {
+    private static final Logger LOG = LoggerFactory.getLogger(VulkanEngines.class);
+
+    private VulkanEngines() {}
+
+    /**
+     * The GPUs or, if there is none and {@code software} is true, devices such as lavapipe.
+     *
+     * @param reference the engine whose results each device must repeat
+     * @throws DriverException if there are such devices, and all of them fail
+     */
+    public static List<MatchEngine> open(boolean software, MatchEngine reference) {
+        return Instance.open()
+                .map(instance -> openAll(instance, software, reference))
+                .orElse(List.of());
+    }
+
+    private static List<MatchEngine> openAll(Instance instance, boolean software, MatchEngine reference) {
+        try (instance) {
+            var all = instance.devices();
+            var gpus = all.stream().filter(device -> device.facts().gpu()).toList();
+            var engines = new ArrayList<MatchEngine>();
+            var failures = new ArrayList<String>();
+            for (PhysicalDevice device : gpus.isEmpty() && software ? all : gpus) {
+                try {
+                    engines.add(openBest(device, reference));
+                } catch (DriverException e) {
+                    failures.add(device.facts().name() + ": " + e.getMessage());
+                }
+            }
+            if (engines.isEmpty() && !failures.isEmpty()) {
+                throw new DriverException(String.join("; ", failures), false);
+            }
+            failures.forEach(failure -> LOG.warn("a Vulkan device is left out: {}", failure));
+            return List.copyOf(engines);
+        }
+    }
+
+    private static VulkanEngine openBest(PhysicalDevice device, MatchEngine reference) {
+        MatchDevice whole = describe(device.facts());
+        if (whole.hasMatrices()) {
+            try {
+                return VulkanEngine.open(device, whole, MatchTuning.of(whole), reference);
+            } catch (DriverException e) {
+                LOG.warn(
+                        "the matrix units of {} are left out: {}",
+                        device.facts().name(),
+                        e.getMessage());
+            }
+        }
+        MatchDevice portable = whole.withoutMatrices();
+        return VulkanEngine.open(device, portable, MatchTuning.of(portable), reference);
+    }
+
+    static MatchDevice describe(PhysicalDevice.Facts facts) {
+        var gpuKind = facts.discrete() ? MatchDevice.Kind.DISCRETE : MatchDevice.Kind.INTEGRATED;
+        return new MatchDevice(
+                facts.gpu() ? gpuKind : MatchDevice.Kind.SOFTWARE,
+                facts.sharedMemoryBytes(),
+                facts.mostGroupInvocations(),
+                facts.subgroupSize(),
+                tile(facts, MatrixShape.Types.U8_TO_U32, Byte.BYTES),
+                tile(facts, MatrixShape.Types.F16_TO_F32, Short.BYTES));
+    }
+
+    private static Optional<MatchDevice.Tile> tile(PhysicalDevice.Facts facts, MatrixShape.Types types, int bytes) {
+        return facts.matrixShapes().stream()
+                .filter(shape -> shape.types() == types && facts.subgroupSize() > 0)
+                .map(shape -> new MatchDevice.Tile(shape.rows(), shape.columns(), shape.depth() * bytes))
+                .filter(MatchDevice.Tile::usable)
+                .findFirst();
+    }
+}

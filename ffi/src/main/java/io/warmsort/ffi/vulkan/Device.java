@@ -1,0 +1,108 @@
+package io.warmsort.ffi.vulkan;
+
+import static io.warmsort.ffi.vulkan.Results.check;
+import static org.lwjgl.util.vma.Vma.*;
+import static org.lwjgl.vulkan.KHRCooperativeMatrix.VK_KHR_COOPERATIVE_MATRIX_EXTENSION_NAME;
+import static org.lwjgl.vulkan.VK13.*;
+
+import io.warmsort.ffi.DriverException;
+import java.time.Duration;
+import org.lwjgl.system.MemoryStack;
+import org.lwjgl.util.vma.VmaAllocatorCreateInfo;
+import org.lwjgl.util.vma.VmaVulkanFunctions;
+import org.lwjgl.vulkan.VkCommandBuffer;
+import org.lwjgl.vulkan.VkDevice;
+import org.lwjgl.vulkan.VkDeviceCreateInfo;
+import org.lwjgl.vulkan.VkDeviceQueueCreateInfo;
+import org.lwjgl.vulkan.VkQueue;
+import org.lwjgl.vulkan.VkSubmitInfo;
+
+/** An open device with one queue. It is safe for several threads. Close what was made from it first. */
+public final class Device implements AutoCloseable {
+    private static final Duration WAIT_LIMIT = Duration.ofSeconds(60);
+    /** Small, so that the allocator holds little more than its callers have counted. */
+    private static final long BLOCK_BYTES = 16 << 20;
+
+    final PhysicalDevice physical;
+    final PhysicalDevice.QueueFamily family;
+    final VkDevice handle;
+    final long allocator;
+    private final VkQueue queue;
+    private volatile boolean stuck;
+
+    public Device(PhysicalDevice physical) {
+        this.physical = physical;
+        physical.shortcoming().ifPresent(missing -> {
+            throw new DriverException("the device lacks " + missing, false);
+        });
+        family = physical.queueFamily.orElseThrow();
+        try (var stack = MemoryStack.stackPush()) {
+            var queues = VkDeviceQueueCreateInfo.calloc(1, stack)
+                    .sType$Default()
+                    .queueFamilyIndex(family.index())
+                    .pQueuePriorities(stack.floats(1));
+            var info = VkDeviceCreateInfo.calloc(stack)
+                    .sType$Default()
+                    .pNext(physical.features.request(stack).address())
+                    .pQueueCreateInfos(queues);
+            if (physical.features.matrices()) {
+                info.ppEnabledExtensionNames(stack.pointers(stack.UTF8(VK_KHR_COOPERATIVE_MATRIX_EXTENSION_NAME)));
+            }
+            var created = stack.mallocPointer(1);
+            check("vkCreateDevice", vkCreateDevice(physical.handle, info, null, created));
+            handle = new VkDevice(created.get(0), physical.handle, info, VK_API_VERSION_1_3);
+            vkGetDeviceQueue(handle, family.index(), 0, created);
+            queue = new VkQueue(created.get(0), handle);
+
+            var allocatorInfo = VmaAllocatorCreateInfo.calloc(stack)
+                    .flags(VMA_ALLOCATOR_CREATE_BUFFER_DEVICE_ADDRESS_BIT)
+                    .instance(physical.handle.getInstance())
+                    .physicalDevice(physical.handle)
+                    .device(handle)
+                    .preferredLargeHeapBlockSize(BLOCK_BYTES)
+                    .pVulkanFunctions(VmaVulkanFunctions.calloc(stack).set(physical.handle.getInstance(), handle))
+                    .vulkanApiVersion(VK_API_VERSION_1_3);
+            check("vmaCreateAllocator", vmaCreateAllocator(allocatorInfo, created));
+            allocator = created.get(0);
+        }
+        physical.instance.retain();
+    }
+
+    /** Runs the commands to their end, and leaves the fence ready for the next. */
+    void run(VkCommandBuffer commands, long fence) {
+        try (var stack = MemoryStack.stackPush()) {
+            var submit = VkSubmitInfo.calloc(stack).sType$Default().pCommandBuffers(stack.pointers(commands));
+            synchronized (queue) {
+                check("vkQueueSubmit", vkQueueSubmit(queue, submit, fence));
+            }
+        }
+        int result = vkWaitForFences(handle, fence, true, WAIT_LIMIT.toNanos());
+        if (result != VK_SUCCESS) {
+            stuck = true;
+        }
+        check("vkWaitForFences", result);
+        check("vkResetFences", vkResetFences(handle, fence));
+    }
+
+    void requireResponsive() {
+        if (stuck) {
+            throw new DriverException("the Vulkan device is lost: it did not finish earlier work", false);
+        }
+    }
+
+    /** Frees something, unless a wait has failed: the device may then still be using it. */
+    void release(Runnable destroy) {
+        if (!stuck) {
+            destroy.run();
+        }
+    }
+
+    @Override
+    public void close() {
+        release(() -> {
+            vmaDestroyAllocator(allocator);
+            vkDestroyDevice(handle, null);
+            physical.instance.close();
+        });
+    }
+}

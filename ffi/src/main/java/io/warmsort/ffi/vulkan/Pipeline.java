@@ -1,0 +1,12 @@
+package io.warmsort.ffi.vulkan;
+
+/** A compiled kernel. It lasts as long as the {@link Pipelines} that made it. */
+public final class Pipeline {
+    final long handle;
+    final long layout;
+
+    Pipeline(long handle, long layout) {
+        this.handle = handle;
+        this.layout = layout;
+    }
+}

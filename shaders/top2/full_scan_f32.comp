@@ -1,0 +1,2 @@
+#version 460
+#include "top2/full_scan.glsl"
