@@ -47,11 +47,11 @@ public record Bench(List<? extends Cell> cells, Set<Timing> timings, int repeats
             MemorySegment accepted = arena.allocate(output.byteSize());
             for (Cell cell : cells) {
                 Cell.Judge judge = cell.generate(exchange.input().segment().asSlice(0, cell.inputBytes()), seed);
-                var referee = new Referee(repeats, output.asSlice(0, cell.outputBytes()), accepted);
+                var referee = new Referee(repeats, judge, output.asSlice(0, cell.outputBytes()), accepted);
                 for (Timing timing : timings) {
                     var results = new EnumMap<Entrant, Measurement>(Entrant.class);
                     present.forEach((entrant, contender) -> measure(
-                                    contender, cell, timing, trial -> referee.time(trial, timing, entrant, judge))
+                                    contender, cell, timing, trial -> referee.time(trial, timing, entrant))
                             .ifPresent(measurement -> results.put(entrant, measurement)));
                     if (!results.isEmpty()) {
                         rows.add(new Row(cell.label(), timing, results));

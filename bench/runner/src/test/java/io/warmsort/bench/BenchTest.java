@@ -66,7 +66,7 @@ class BenchTest {
     }
 
     private Report run(Contender ours, Contender peer) {
-        return new Bench(cells, Set.of(Timing.HOST), REPEATS, 1)
+        return new Bench(cells, Set.of(Timing.DEVICE), REPEATS, 1)
                 .run(Map.of(Entrant.WARMSORT, ours, Entrant.NUMPY, peer), exchange, _ -> {});
     }
 
@@ -82,7 +82,7 @@ class BenchTest {
 
             @Override
             public Optional<Trial> load(Cell cell, Timing timing) {
-                return new ArraysSort(exchange).load(cell, timing).map(honest -> new Trial() {
+                return new ArraysSort(exchange).load(cell, Timing.HOST).map(honest -> new Trial() {
                     @Override
                     public double run() {
                         honest.run();

@@ -11,7 +11,7 @@ final class ProgressBar implements AutoCloseable {
 
     private final String unit;
     private final boolean terminal = stderrIsTerminal();
-    private final Duration interval = terminal ? Duration.ofMillis(100) : Duration.ofSeconds(10);
+    private final Duration interval = terminal ? Duration.ofMillis(100) : Duration.ofMinutes(1);
     private final long start = System.nanoTime();
     private long shown = start;
 
