@@ -1,22 +1,18 @@
 package io.warmsort.daemon.engine;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
-import io.warmsort.daemon.job.Cancellation;
+import io.warmsort.daemon.job.Algorithm;
 import io.warmsort.daemon.job.DType;
 import io.warmsort.workloads.Distribution;
 import io.warmsort.workloads.KeySource;
 import io.warmsort.workloads.KeyType;
-import io.warmsort.workloads.SortOracle;
+import io.warmsort.workloads.Layout;
+import io.warmsort.workloads.SortTask;
 import java.lang.foreign.MemorySegment;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
-/** Sorts on an engine and compares with the oracle. */
+/** Inputs of every kind, and shorthands for sorting one row of keys alone. */
 public final class SortChecks {
-    /** Above this, the oracle's own sort is too slow, and its linear checks take over. */
-    private static final int MOST_COMPARED = 40_000;
-
     private SortChecks() {}
 
     /** Every distribution, and a column like real measurements: clustered, with gaps. */
@@ -41,41 +37,17 @@ public final class SortChecks {
     }
 
     /** Tries every source, in alternating directions. */
-    public static void assertSortsAll(SortEngine engine, KeyType type, int count) {
+    public static void assertSortsAll(SortEngine engine, Algorithm algorithm, KeyType type, int count) {
         int turn = count;
         for (var source : sources().entrySet()) {
-            assertSorts(engine, type, turn++ % 2 == 0, keys(type, source.getValue(), count), source.getKey());
+            assertSorts(
+                    engine, algorithm, type, turn++ % 2 == 0, keys(type, source.getValue(), count), source.getKey());
         }
     }
 
     public static void assertSorts(
-            SortEngine engine, KeyType type, boolean descending, MemorySegment keys, String name) {
-        long count = type.count(keys);
-        String job = "%d %s keys, %s, descending: %s".formatted(count, type, name, descending);
-        var result = MemorySegment.ofArray(new byte[(int) keys.byteSize()]);
-        try (var input = engine.allocate(keys.byteSize());
-                var output = engine.allocate(keys.byteSize());
-                var scratch = engine.allocate(engine.scratchBytes(dtype(type), count))) {
-            input.write(0, keys);
-            // Pooled memory is never clean.
-            output.write(0, result.fill((byte) 0x5a));
-            scratch.write(
-                    0, MemorySegment.ofArray(new byte[(int) scratch.bytes()]).fill((byte) 0xa5));
-            engine.sort(dtype(type), descending, count, input, output, scratch, Cancellation.NEVER);
-            input.read(0, result);
-            assertThat(result.mismatch(keys))
-                    .as("first changed input byte of %s", job)
-                    .isEqualTo(-1);
-            output.read(0, result);
-        }
-        if (count <= MOST_COMPARED) {
-            assertThat(result.mismatch(SortOracle.sorted(type, descending, keys)))
-                    .as("first wrong byte of %s", job)
-                    .isEqualTo(-1);
-        } else {
-            assertThat(SortOracle.fault(type, descending, SortOracle.multisetHash(type, keys), result))
-                    .as(job)
-                    .isEmpty();
-        }
+            SortEngine engine, Algorithm algorithm, KeyType type, boolean descending, MemorySegment keys, String name) {
+        SortTask task = SortTask.of(type, Layout.flat(type.count(keys))).descending(descending);
+        Sorter.of(engine, algorithm).verify(task, task.inputIn(keys), name);
     }
 }

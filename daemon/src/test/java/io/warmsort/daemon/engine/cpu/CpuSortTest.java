@@ -3,6 +3,7 @@ package io.warmsort.daemon.engine.cpu;
 import io.warmsort.daemon.engine.SortChecks;
 import io.warmsort.daemon.engine.SortEngine;
 import io.warmsort.daemon.engine.SortEngineContract;
+import io.warmsort.daemon.job.Algorithm;
 import io.warmsort.workloads.Distribution;
 import io.warmsort.workloads.KeyType;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -14,12 +15,27 @@ class CpuSortTest extends SortEngineContract {
         return new CpuSort();
     }
 
+    @Override
+    protected Algorithm algorithm() {
+        return Algorithm.ARRAYS_SORT;
+    }
+
     @ParameterizedTest
     @ValueSource(ints = {CpuSort.RUN, CpuSort.RUN + 1, 2 * CpuSort.RUN + 7})
     void mergesRuns(int count) {
         SortChecks.assertSorts(
-                engine(), KeyType.U8, false, SortChecks.keys(KeyType.U8, Distribution.UNIFORM, count), "runs");
+                engine(),
+                algorithm(),
+                KeyType.U8,
+                false,
+                SortChecks.keys(KeyType.U8, Distribution.UNIFORM, count),
+                "runs");
         SortChecks.assertSorts(
-                engine(), KeyType.F64, true, SortChecks.keys(KeyType.F64, Distribution.UNIFORM, count), "runs");
+                engine(),
+                algorithm(),
+                KeyType.F64,
+                true,
+                SortChecks.keys(KeyType.F64, Distribution.UNIFORM, count),
+                "runs");
     }
 }
