@@ -1,7 +1,5 @@
 package io.warmsort.daemon;
 
-import io.warmsort.daemon.engine.MatchEngine;
-import io.warmsort.daemon.engine.SortEngine;
 import io.warmsort.daemon.engine.cl.OpenClEngines;
 import io.warmsort.daemon.engine.cpu.CpuMatchEngine;
 import io.warmsort.daemon.engine.cpu.CpuSort;
@@ -43,11 +41,8 @@ public final class Daemon implements AutoCloseable {
         return start(
                 config,
                 List.of(
-                        new Driver(EngineKind.OPENCL, SortEngine.class, OpenClEngines::open),
-                        new Driver(
-                                EngineKind.VULKAN,
-                                MatchEngine.class,
-                                software -> VulkanEngines.open(software, new CpuMatchEngine()))));
+                        new Driver(EngineKind.OPENCL, OpenClEngines::open),
+                        new Driver(EngineKind.VULKAN, software -> VulkanEngines.open(software, new CpuMatchEngine()))));
     }
 
     /** Starts with these GPU APIs in place of the usual ones. */
@@ -60,7 +55,7 @@ public final class Daemon implements AutoCloseable {
         var daemon = new Daemon(devices);
         try {
             if (config.warmup() == Config.Warmup.AT_START) {
-                for (Inventory.Entry device : devices.openAll().devices()) {
+                for (Inventory.Entry device : devices.warmUp().devices()) {
                     LOG.info("{}: {}, with {} MiB to use", device.engine(), device.name(), device.budgetBytes() >> 20);
                 }
             }

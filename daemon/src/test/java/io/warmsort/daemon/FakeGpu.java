@@ -2,21 +2,24 @@ package io.warmsort.daemon;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.warmsort.daemon.engine.Engine;
 import io.warmsort.daemon.engine.MatchEngine;
-import io.warmsort.daemon.engine.SortEngine;
+import io.warmsort.daemon.engine.NetworkEngine;
+import io.warmsort.daemon.engine.SortArrays;
 import io.warmsort.daemon.engine.cpu.CpuMatchEngine;
 import io.warmsort.daemon.engine.cpu.CpuSort;
 import io.warmsort.daemon.job.Cancellation;
-import io.warmsort.daemon.job.DType;
 import io.warmsort.daemon.job.EngineKind;
 import io.warmsort.daemon.job.MatchSpec;
 import io.warmsort.daemon.job.SetPair;
+import io.warmsort.daemon.job.SortSpec;
 import io.warmsort.daemon.memory.HostStorage;
 import io.warmsort.daemon.memory.Storage;
 import io.warmsort.daemon.plan.DeviceFacts;
+import io.warmsort.daemon.plan.NetworkStep;
+import io.warmsort.daemon.plan.SortPlan;
 import io.warmsort.daemon.schedule.Driver;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteOrder;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -24,12 +27,13 @@ import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
  * A device whose memory the daemon cannot see into, and which tests can watch, hold up and break. The CPU engines do
  * its arithmetic.
  */
-public final class FakeGpu implements SortEngine, MatchEngine {
+public final class FakeGpu implements NetworkEngine, MatchEngine {
     /** What fresh and scratch memory are full of. */
     private static final byte DIRT = 0x5a;
 
@@ -43,6 +47,8 @@ public final class FakeGpu implements SortEngine, MatchEngine {
     /** Runs when a job's kernels have written their output but not yet returned. */
     public volatile Consumer<Cancellation> midRun = _ -> {};
 
+    public volatile Runnable warmUp = () -> {};
+
     private final CpuSort sorter = new CpuSort();
     private final CpuMatchEngine matcher = new CpuMatchEngine();
     private final DeviceFacts facts;
@@ -52,8 +58,7 @@ public final class FakeGpu implements SortEngine, MatchEngine {
     }
 
     public Driver driver() {
-        Class<? extends Engine> role = facts.engine() == EngineKind.OPENCL ? SortEngine.class : MatchEngine.class;
-        return new Driver(facts.engine(), role, software -> {
+        return new Driver(facts.engine(), software -> {
             opens.incrementAndGet();
             return facts.gpu() || software ? List.of(this) : List.of();
         });
@@ -74,33 +79,71 @@ public final class FakeGpu implements SortEngine, MatchEngine {
     }
 
     @Override
-    public long mostKeys(DType type) {
-        return facts.largestBufferBytes() / type.bytes();
+    public void warmUp() {
+        warmUp.run();
     }
 
     @Override
-    public long scratchBytes(DType type, long count) {
-        return count * type.bytes();
+    public long mostKeys() {
+        return facts.largestBufferBytes();
     }
 
     @Override
-    public Duration sort(
-            DType type,
-            boolean descending,
-            long count,
-            Storage input,
-            Storage output,
-            Storage scratch,
-            Cancellation cancellation) {
+    public long scratchBytes(SortPlan plan) {
+        assertThat(plan.algorithm().engines()).contains(facts.engine());
+        return Math.max(
+                sorter.scratchBytes(plan),
+                plan.spec().rows().keys() * plan.spec().type().bytes());
+    }
+
+    @Override
+    public Duration sort(SortPlan plan, SortArrays arrays, Cancellation cancellation) {
         runs.incrementAndGet();
-        var time = sorter.sort(type, descending, count, inner(input), inner(output), inner(scratch), cancellation);
+        SortSpec spec = plan.spec();
+        assertThat(Stream.of(
+                                arrays.keys(),
+                                arrays.values(),
+                                arrays.indices(),
+                                arrays.sortedValues(),
+                                spec.allowsInPlace() ? arrays.scratch() : arrays.sortedKeys())
+                        .filter(storage -> !storage.equals(arrays.scratch())))
+                .doesNotHaveDuplicates();
+        var onHost = new SortArrays(
+                inner(arrays.keys()),
+                inner(arrays.values()),
+                inner(arrays.sortedKeys()),
+                inner(arrays.indices()),
+                inner(arrays.sortedValues()),
+                inner(arrays.scratch()));
+        var time = sorter.sort(plan, onHost, cancellation);
         try {
             midRun.accept(cancellation);
         } catch (RuntimeException e) {
-            HostStorage.segment(inner(output)).asSlice(0, count * type.bytes()).fill(DIRT);
+            HostStorage.segment(onHost.sortedKeys())
+                    .asSlice(0, spec.outputRows().keys() * spec.type().bytes())
+                    .fill(DIRT);
             throw e;
         }
         return time;
+    }
+
+    /** Only for ascending i32. */
+    @Override
+    public long step(SortSpec spec, NetworkStep step, Storage storage) {
+        var keys = HostStorage.segment(inner(storage))
+                .asByteBuffer()
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .asIntBuffer();
+        long swaps = 0;
+        for (int i = step.shift(); i < spec.rows().keys(); i++) {
+            int partner = ((i - step.shift()) ^ step.mask()) + step.shift();
+            int key = keys.get(i);
+            if (partner > i && partner < spec.rows().keys() && keys.get(partner) < key) {
+                keys.put(i, keys.get(partner)).put(partner, key);
+                swaps++;
+            }
+        }
+        return swaps;
     }
 
     @Override

@@ -47,10 +47,16 @@ public record Input(String field, DType type, List<Long> shape, Source source) {
         return count() * type.bytes();
     }
 
+    JobException misshapen(String wanted) {
+        return JobException.invalid(
+                field, "%s is %s of shape %s, but must be %s".formatted(field, type, shape, wanted));
+    }
+
+    /** Empty axes do not excuse the others, so that no product of some of them can overflow. */
     private static long count(String field, List<Long> shape) {
         long count = 1;
         for (long length : shape) {
-            if (Long.compareUnsigned(length, MOST_ELEMENTS / Math.max(count, 1)) > 0) {
+            if (Long.compareUnsigned(length, MOST_ELEMENTS / count) > 0) {
                 throw JobException.invalid(
                         field + ".shape",
                         "%s.shape is %s, which is more than 2^52 elements"
@@ -60,8 +66,8 @@ public record Input(String field, DType type, List<Long> shape, Source source) {
                                                 .map(Long::toUnsignedString)
                                                 .toList()));
             }
-            count *= length;
+            count *= Math.max(length, 1);
         }
-        return count;
+        return shape.contains(0L) ? 0 : count;
     }
 }

@@ -22,16 +22,10 @@ public record MatchJob(
                             .formatted(train.shape().getLast(), query.shape().getLast()));
         }
         if (!settings.givesNeighbors()) {
-            refuse(indicesOut.or(() -> distancesOut), "a filter gives only matches unless keep_neighbors is set");
+            Slice.refuse(indicesOut.or(() -> distancesOut), "a filter gives only matches unless keep_neighbors is set");
         }
         if (!settings.givesMatches()) {
-            refuse(matchesOut, "only a filter gives matches: set ratio or cross_check");
+            Slice.refuse(matchesOut, "only a filter gives matches: set ratio or cross_check");
         }
-    }
-
-    private static void refuse(Optional<Slice> out, String reason) {
-        out.ifPresent(slice -> {
-            throw JobException.invalid(slice.field(), slice.field() + " is given, but " + reason);
-        });
     }
 }

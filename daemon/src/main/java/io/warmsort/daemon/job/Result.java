@@ -12,6 +12,20 @@ import java.util.Optional;
 public record Result(DType type, List<Long> shape, Optional<Slice> slice, Contents contents) {
     /** Bytes that may be on a device. */
     public interface Contents {
+        static Contents of(MemorySegment data) {
+            return new Contents() {
+                @Override
+                public long bytes() {
+                    return data.byteSize();
+                }
+
+                @Override
+                public void read(long offset, MemorySegment target) {
+                    target.copyFrom(data.asSlice(offset, target.byteSize()));
+                }
+            };
+        }
+
         long bytes();
 
         void read(long offset, MemorySegment target);

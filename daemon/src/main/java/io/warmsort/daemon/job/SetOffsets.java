@@ -11,11 +11,7 @@ public final class SetOffsets {
     public SetOffsets(long[] firstRows, long rows, int rowBytes) {
         this.firstRows = firstRows;
         this.rowBytes = rowBytes;
-        require(0, firstRows[0] == 0, "must be 0");
-        for (int i = 1; i <= count(); i++) {
-            require(i, firstRows[i] >= firstRows[i - 1], "must not be less than the one before");
-        }
-        require(count(), firstRows[count()] == rows, "there are " + rows + " descriptors");
+        Offsets.requireSpan("set_offsets", firstRows, rows, "descriptors");
     }
 
     public int count() {
@@ -33,12 +29,5 @@ public final class SetOffsets {
     /** In bytes. The set after the last starts at the end. */
     public long start(int set) {
         return firstRows[set] * rowBytes;
-    }
-
-    private void require(int index, boolean holds, String complaint) {
-        if (!holds) {
-            String field = "set_offsets[" + index + "]";
-            throw JobException.invalid(field, "%s is %d, but %s".formatted(field, firstRows[index], complaint));
-        }
     }
 }

@@ -1,5 +1,7 @@
 package io.warmsort.daemon.plan;
 
+import io.warmsort.daemon.job.SortSpec;
+
 /** Whether a GPU would finish a job sooner than the CPU engine. */
 public enum GpuGain {
     NONE,
@@ -8,8 +10,8 @@ public enum GpuGain {
     /** Even after starting its driver and building its kernels, which takes about a second. */
     EVEN_COLD;
 
-    public static GpuGain ofSort(long keys) {
-        return of((double) keys, 0x1p14, 0x1p26);
+    public static GpuGain ofSort(SortSpec spec) {
+        return of((double) spec.rows().keys(), 0x1p14, spec.stable() ? 0x1p24 : 0x1p26);
     }
 
     /** For a search that compares so many pairs of components. */

@@ -23,7 +23,7 @@ final class Fields {
             throw JobException.invalid(field, field + " is missing");
         }
         requireKnown(field, array);
-        DType type = dtype(field + ".dtype", array);
+        DType type = dtype(field + ".dtype", array.getDtypeValue());
         Input.Source source = switch (array.getDataCase()) {
             case LITERAL -> new Input.Inline(Literals.decode(field + ".literal", type, array.getLiteral()));
             case RAW -> new Input.Inline(segment(array.getRaw()));
@@ -77,14 +77,14 @@ final class Fields {
         return new Slice(field, slice.getId(), slice.getOffset());
     }
 
-    private static DType dtype(String field, Array array) {
-        return switch (array.getDtype()) {
-            case DTYPE_UNSPECIFIED ->
-                throw JobException.invalid(field, field + " is missing: give one such as DTYPE_F32");
-            case UNRECOGNIZED ->
-                throw JobException.invalid(
-                        field, "%s is %d, which is no known type".formatted(field, array.getDtypeValue()));
-            default -> DType.valueOf(array.getDtype().name().substring("DTYPE_".length()));
-        };
+    static DType dtype(String field, int number) {
+        var type = io.warmsort.v1.DType.forNumber(number);
+        if (type == null) {
+            throw JobException.invalid(field, "%s is %d, which is no known type".formatted(field, number));
+        }
+        if (type == io.warmsort.v1.DType.DTYPE_UNSPECIFIED) {
+            throw JobException.invalid(field, field + " is missing: give one such as DTYPE_F32");
+        }
+        return DType.valueOf(type.name().substring("DTYPE_".length()));
     }
 }

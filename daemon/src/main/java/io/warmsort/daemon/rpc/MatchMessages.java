@@ -1,5 +1,6 @@
 package io.warmsort.daemon.rpc;
 
+import io.warmsort.daemon.job.DType;
 import io.warmsort.daemon.job.Input;
 import io.warmsort.daemon.job.JobException;
 import io.warmsort.daemon.job.MatchFilter;
@@ -16,8 +17,6 @@ import io.warmsort.v1.MatchPairsRequest;
 import io.warmsort.v1.MatchRequest;
 import io.warmsort.v1.MatchResponse;
 import io.warmsort.v1.PairBatch;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
 
@@ -49,18 +48,14 @@ final class MatchMessages {
 
     /** Refuses a unary call whose results might not fit its response. */
     static void requireRoom(MatchJob job, ResultForm form) {
-        List<String> inline = new ArrayList<>();
-        if (job.settings().givesNeighbors() && job.indicesOut().isEmpty()) {
-            inline.add("indices_out");
+        var room = new InlineRoom(form);
+        long elements = 2 * job.query().shape().getFirst();
+        if (job.settings().givesNeighbors()) {
+            room.claim("indices_out", job.indicesOut(), DType.U32, elements);
+            room.claim("distances_out", job.distancesOut(), DType.F32, elements);
         }
-        if (job.settings().givesNeighbors() && job.distancesOut().isEmpty()) {
-            inline.add("distances_out");
-        }
-        if (job.settings().givesMatches() && job.matchesOut().isEmpty()) {
-            inline.add("matches_out");
-        }
-        if (!inline.isEmpty()) {
-            form.requireRoom(inline.getFirst(), 2 * job.query().shape().getFirst() * inline.size(), Integer.BYTES);
+        if (job.settings().givesMatches()) {
+            room.claim("matches_out", job.matchesOut(), DType.U32, elements);
         }
     }
 

@@ -2,10 +2,8 @@ package io.warmsort.daemon.rpc;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.UnsafeByteOperations;
-import io.warmsort.daemon.job.JobException;
 import io.warmsort.daemon.job.Result;
 import io.warmsort.daemon.job.Slice;
-import io.warmsort.protocol.Wire;
 import io.warmsort.v1.Array;
 import io.warmsort.v1.BufferSlice;
 import io.warmsort.v1.Streamed;
@@ -20,17 +18,6 @@ enum ResultForm {
     /** The form of a unary call's results. */
     static ResultForm inlineLike(Array firstInput) {
         return firstInput.hasLiteral() ? LITERAL : RAW;
-    }
-
-    /** Refuses, before any work is done, results that a stock client could not receive. */
-    void requireRoom(String outField, long elements, int elementBytes) {
-        long bytes = elements * (this == LITERAL ? Literals.MOST_WIRE_BYTES : elementBytes);
-        if (bytes > Wire.INLINE_BYTES) {
-            throw JobException.invalid(
-                    outField,
-                    "the result may take %d bytes, but a unary call returns at most %d: give %s, or use Run"
-                            .formatted(bytes, Wire.INLINE_BYTES, outField));
-        }
     }
 
     Array encode(Result result) {

@@ -21,8 +21,9 @@ import io.warmsort.v1.RunRequest;
 import io.warmsort.v1.RunResponse;
 import io.warmsort.v1.SortRequest;
 import io.warmsort.v1.SortResponse;
+import io.warmsort.v1.TraceRequest;
+import io.warmsort.v1.TraceResponse;
 import io.warmsort.v1.WarmsortGrpc;
-import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -46,12 +47,22 @@ final class WarmsortService extends WarmsortGrpc.WarmsortImplBase {
         threads.start(call, () -> {
             SortJob job = SortMessages.decode(request);
             ResultForm form = ResultForm.inlineLike(request.getKeys());
-            if (job.out().isEmpty()) {
-                form.requireRoom(
-                        "keys_out", job.keys().count(), job.keys().type().bytes());
-            }
+            SortMessages.requireRoom(job, form);
             var response = SortResponse.newBuilder();
-            JobStats stats = scheduler.sort(call, job, keys -> response.setKeys(form.encode(keys)));
+            JobStats stats =
+                    scheduler.sort(call, job, results -> response.mergeFrom(SortMessages.encode(results, form)));
+            call.reply(response.setStats(Reports.stats(stats)).build());
+        });
+    }
+
+    @Override
+    public void trace(TraceRequest request, StreamObserver<TraceResponse> responses) {
+        var call = new Call<>(responses);
+        threads.start(call, () -> {
+            ResultForm form = ResultForm.inlineLike(request.getKeys());
+            var response = TraceResponse.newBuilder();
+            JobStats stats = scheduler.trace(
+                    call, SortMessages.decode(request), step -> response.addSteps(SortMessages.encode(step, form)));
             call.reply(response.setStats(Reports.stats(stats)).build());
         });
     }
@@ -114,10 +125,12 @@ final class WarmsortService extends WarmsortGrpc.WarmsortImplBase {
         Fields.requireKnown("header", header);
         return switch (header.getPartCase()) {
             case SORT ->
-                scheduler.sort(call, SortMessages.decode(header.getSort()), keys -> {
-                    var result = SortResponse.newBuilder().setKeys(ResultForm.STREAMED.encode(keys));
-                    call.send(RunResponse.newBuilder().setSort(result), List.of(keys));
-                });
+                scheduler.sort(
+                        call,
+                        SortMessages.decode(header.getSort()),
+                        results -> call.send(
+                                RunResponse.newBuilder().setSort(SortMessages.encode(results, ResultForm.STREAMED)),
+                                results.all()));
             case MATCH ->
                 scheduler.match(
                         call,

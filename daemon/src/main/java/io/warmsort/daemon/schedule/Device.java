@@ -54,6 +54,10 @@ final class Device {
         notifyAll();
     }
 
+    void warmUp() {
+        engines.forEach(Engine::warmUp);
+    }
+
     void close() {
         engines.forEach(Engine::close);
     }

@@ -1,13 +1,18 @@
 package io.warmsort.daemon.schedule;
 
 import io.warmsort.daemon.engine.Engine;
+import io.warmsort.daemon.engine.MatchEngine;
+import io.warmsort.daemon.engine.SortEngine;
 import io.warmsort.daemon.job.EngineKind;
 import io.warmsort.daemon.job.JobException;
+import io.warmsort.daemon.job.SortMethod;
 import io.warmsort.daemon.memory.Budget;
 import io.warmsort.daemon.memory.Pool;
 import io.warmsort.daemon.plan.DeviceFacts;
 import io.warmsort.daemon.plan.GpuGain;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -45,7 +50,24 @@ public final class Devices implements AutoCloseable {
         open.add(cpu);
     }
 
-    /** Warms every device that is not warm yet. */
+    /** Before any job: opens every driver, and builds all the kernels of real GPUs. Other devices build as they go. */
+    public Inventory warmUp() {
+        openAll();
+        for (Device device : List.copyOf(open)) {
+            try {
+                if (device.facts().gpu()) {
+                    device.warmUp();
+                }
+            } catch (RuntimeException e) {
+                open.remove(device);
+                device.close();
+                noteFailure(device.facts().engine(), e);
+            }
+        }
+        return openAll();
+    }
+
+    /** Opens every driver that is not open yet. */
     public Inventory openAll() {
         drivers.forEach(driver -> open(driver, true));
         return new Inventory(open.stream().map(Inventory.Entry::of).toList(), new TreeMap<>(failures));
@@ -73,42 +95,66 @@ public final class Devices implements AutoCloseable {
                 .orElseThrow();
     }
 
-    /** The devices that may take a job, the best first. */
-    List<Device> candidates(Class<? extends Engine> role, Optional<EngineKind> engine, GpuGain gain) {
-        return engine.map(kind -> named(role, kind))
-                .orElseGet(() ->
-                        Stream.concat(gpus(role, gain).stream(), Stream.of(cpu)).toList());
+    /** The devices that may take a sort or a trace, the best first. There is at least one. */
+    List<Device> sorters(Class<? extends SortEngine> role, SortMethod method, GpuGain gain) {
+        if (method.engine().isPresent()) {
+            return named(role, method.engine().get());
+        }
+        if (method.algorithm().isEmpty()) {
+            return gpusThenCpu(role, method.ableEngines(), gain);
+        }
+        List<Device> gpus = gpus(role, method.ableEngines(), GpuGain.EVEN_COLD);
+        if (gpus.isEmpty()) {
+            throw new JobException(
+                    JobException.Kind.NO_DEVICE,
+                    "algorithm",
+                    "the %s algorithm found no GPU: name the %s engine to run it on a software device"
+                            .formatted(method.algorithm().get(), Collections.min(method.ableEngines())));
+        }
+        return gpus;
+    }
+
+    /** The devices that may take a matching job, the best first. There is at least one. */
+    List<Device> matchers(Optional<EngineKind> engine, GpuGain gain) {
+        if (engine.equals(Optional.of(EngineKind.OPENCL))) {
+            throw JobException.unsupported("options.engine", "matching on the opencl engine: use vulkan or cpu");
+        }
+        return engine.map(kind -> named(MatchEngine.class, kind))
+                .orElseGet(() -> gpusThenCpu(MatchEngine.class, Set.of(EngineKind.VULKAN), gain));
     }
 
     /** The devices of an engine that the caller named, software ones included. There is at least one. */
     List<Device> named(Class<? extends Engine> role, EngineKind kind) {
-        for (Driver driver : drivers) {
-            if (driver.kind() == kind) {
-                if (!role.isAssignableFrom(driver.role())) {
-                    throw JobException.unsupported("engine", "this kind of job on the " + kind + " engine");
-                }
-                open(driver, true);
-            }
-        }
-        List<Device> devices = devicesOf(kind);
+        drivers.stream().filter(driver -> driver.kind() == kind).forEach(driver -> open(driver, true));
+        List<Device> devices =
+                devicesOf(kind).stream().filter(device -> device.serves(role)).toList();
         if (devices.isEmpty()) {
-            String cause = failures.getOrDefault(kind, "no driver for it is installed, or the driver lists none");
+            String cause =
+                    failures.getOrDefault(kind, "no driver for it is installed, or the driver lists none that suits");
             throw new JobException(
                     JobException.Kind.NO_DEVICE, "engine", "the " + kind + " engine has no device: " + cause);
         }
         return devices;
     }
 
-    /** The real GPUs that are worth using. */
-    List<Device> gpus(Class<? extends Engine> role, GpuGain gain) {
-        if (gain == GpuGain.EVEN_COLD) {
-            drivers.stream()
-                    .filter(driver -> role.isAssignableFrom(driver.role()))
-                    .forEach(driver -> open(driver, false));
+    private List<Device> gpusThenCpu(Class<? extends Engine> role, Set<EngineKind> kinds, GpuGain gain) {
+        return Stream.concat(gpus(role, kinds, gain).stream(), Stream.of(cpu)).toList();
+    }
+
+    /** The real GPUs that are worth using, in the drivers' order. A second API is not started if the first has one. */
+    private List<Device> gpus(Class<? extends Engine> role, Set<EngineKind> kinds, GpuGain gain) {
+        List<Device> gpus = new ArrayList<>();
+        for (Driver driver : drivers) {
+            if (gain != GpuGain.NONE && kinds.contains(driver.kind())) {
+                if (gain == GpuGain.EVEN_COLD && gpus.isEmpty()) {
+                    open(driver, false);
+                }
+                devicesOf(driver.kind()).stream()
+                        .filter(device -> device.facts().gpu() && device.serves(role))
+                        .forEach(gpus::add);
+            }
         }
-        return open.stream()
-                .filter(device -> gain != GpuGain.NONE && device.facts().gpu() && device.serves(role))
-                .toList();
+        return gpus;
     }
 
     private List<Device> devicesOf(EngineKind kind) {
@@ -125,11 +171,15 @@ public final class Devices implements AutoCloseable {
                 open.add(new Device(List.of(engine), budgetFor(engine.facts()), 1));
             }
         } catch (RuntimeException | LinkageError e) {
-            String reason = describe(e);
-            failures.put(kind, reason);
-            LOG.warn("Serving without the {} engine: {}", kind, reason);
-            LOG.debug("The {} engine failed to start", kind, e);
+            noteFailure(kind, e);
         }
+    }
+
+    private void noteFailure(EngineKind kind, Throwable failure) {
+        String reason = describe(failure);
+        failures.put(kind, reason);
+        LOG.warn("Serving without a device of the {} engine: {}", kind, reason);
+        LOG.debug("The {} engine failed to start", kind, failure);
     }
 
     private Budget budgetFor(DeviceFacts facts) {

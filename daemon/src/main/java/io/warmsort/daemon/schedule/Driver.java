@@ -4,12 +4,8 @@ import io.warmsort.daemon.engine.Engine;
 import io.warmsort.daemon.job.EngineKind;
 import java.util.List;
 
-/**
- * A GPU API.
- *
- * @param role the kind of engine that it gives
- */
-public record Driver(EngineKind kind, Class<? extends Engine> role, Opener opener) {
+/** A GPU API. */
+public record Driver(EngineKind kind, Opener opener) {
     /** Starts the API and warms its devices. */
     public interface Opener {
         /** Gives the real GPUs or, if there is none and {@code software} allows it, the software devices. */

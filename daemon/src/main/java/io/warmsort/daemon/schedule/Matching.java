@@ -3,7 +3,6 @@ package io.warmsort.daemon.schedule;
 import io.warmsort.daemon.engine.MatchEngine;
 import io.warmsort.daemon.job.DescriptorSet;
 import io.warmsort.daemon.job.Input;
-import io.warmsort.daemon.job.JobException;
 import io.warmsort.daemon.job.JobStats;
 import io.warmsort.daemon.job.MatchJob;
 import io.warmsort.daemon.job.MatchResults;
@@ -50,7 +49,7 @@ final class Matching {
         this.queries = job.query().shape().getFirst();
         Stream.of(job.indicesOut(), job.distancesOut(), job.matchesOut())
                 .flatMap(Optional::stream)
-                .forEach(this::openDestination);
+                .forEach(slice -> destinations.put(slice, task.openOutput(slice, queries * MatchEngine.RESULT_BYTES)));
     }
 
     JobStats run(Devices devices, Consumer<MatchResults> delivery) {
@@ -59,7 +58,7 @@ final class Matching {
         GpuGain gain = GpuGain.ofMatch((double) queries * (double) job.train().count())
                 .withInputOnDevice(task.onDevice(job.query()) || task.onDevice(job.train()));
         Layout layout = task.admit(
-                devices.candidates(MatchEngine.class, job.settings().engine(), gain),
+                devices.matchers(job.settings().engine(), gain),
                 data,
                 device -> layOut(device, devices.cpu().pool()));
         task.load(job.query(), layout.query());
@@ -82,16 +81,6 @@ final class Matching {
     /** Whether an engine of this pool can read these descriptors where they lie. */
     static boolean readable(Region descriptors, MatchSpec spec, Pool pool) {
         return descriptors.isIn(pool) && descriptors.start() % spec.type().bytes() == 0;
-    }
-
-    private void openDestination(Slice slice) {
-        Region region = task.open(slice, queries * MatchEngine.RESULT_BYTES);
-        destinations.forEach((other, taken) -> {
-            if (taken.overlaps(region)) {
-                throw JobException.invalid(slice.field(), slice.field() + " overlaps " + other.field());
-            }
-        });
-        destinations.put(slice, region);
     }
 
     private Layout layOut(Device device, Pool host) {

@@ -2,7 +2,6 @@ package io.warmsort.daemon.schedule;
 
 import io.warmsort.daemon.engine.MatchEngine;
 import io.warmsort.daemon.job.DescriptorSet;
-import io.warmsort.daemon.job.Input;
 import io.warmsort.daemon.job.JobStats;
 import io.warmsort.daemon.job.MatchResults;
 import io.warmsort.daemon.job.MatchSpec;
@@ -19,7 +18,6 @@ import io.warmsort.daemon.memory.Reservation;
 import io.warmsort.daemon.memory.Storage;
 import io.warmsort.daemon.plan.BatchLimits;
 import io.warmsort.daemon.plan.GpuGain;
-import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -53,7 +51,7 @@ final class PairMatching {
         this.spec = job.settings().spec();
         this.pairCount = job.pairs().shape().getFirst();
         this.sets = new SetOffsets(
-                copyOfOffsets(task, job.setOffsets()), job.descriptors().shape().getFirst(), spec.rowBytes());
+                task.copyOfOffsets(job.setOffsets()), job.descriptors().shape().getFirst(), spec.rowBytes());
     }
 
     JobStats run(Devices devices, Consumer<PairResults> delivery) {
@@ -63,7 +61,7 @@ final class PairMatching {
         // Opened now, so that a bad slice is refused before any chunk is taken.
         var _ = task.open(job.pairs());
         Layout layout = task.admit(
-                devices.candidates(MatchEngine.class, job.settings().engine(), gain),
+                devices.matchers(job.settings().engine(), gain),
                 task.open(job.descriptors()).stream().toList(),
                 device -> layOut(device, devices.cpu().pool()));
         task.load(job.descriptors(), layout.descriptors());
@@ -72,17 +70,6 @@ final class PairMatching {
 
         matchAll(layout, delivery);
         return task.stats(layout.device(), Matching.ALGORITHM, task.transport(job.descriptors()));
-    }
-
-    private static long[] copyOfOffsets(Task task, Input offsets) {
-        long[] copy = new long[(int) offsets.count()];
-        var target = MemorySegment.ofArray(copy);
-        if (offsets.source() instanceof Input.Inline(var bytes)) {
-            target.copyFrom(bytes);
-        } else {
-            task.open(offsets).orElseThrow().read(0, target);
-        }
-        return copy;
     }
 
     private Layout layOut(Device device, Pool host) {

@@ -12,6 +12,8 @@ import io.warmsort.daemon.job.PairsJob;
 import io.warmsort.daemon.job.Result;
 import io.warmsort.daemon.job.Slice;
 import io.warmsort.daemon.job.SortJob;
+import io.warmsort.daemon.job.SortResults;
+import io.warmsort.daemon.job.TraceJob;
 import io.warmsort.daemon.job.Transport;
 import io.warmsort.daemon.memory.Buffers;
 import io.warmsort.daemon.memory.Region;
@@ -41,9 +43,15 @@ public final class Scheduler implements AutoCloseable {
         var _ = trimmer.scheduleWithFixedDelay(() -> devices.trim(IDLE_MEMORY_AGE), period, period, TimeUnit.SECONDS);
     }
 
-    public JobStats sort(Caller caller, SortJob job, Consumer<Result> delivery) {
+    public JobStats sort(Caller caller, SortJob job, Consumer<SortResults> delivery) {
         try (var task = new Task(caller, buffers)) {
             return new Sorting(task, job).run(devices, delivery);
+        }
+    }
+
+    public JobStats trace(Caller caller, TraceJob job, Consumer<TraceJob.Step> delivery) {
+        try (var task = new Task(caller, buffers)) {
+            return Tracing.run(task, job, devices, delivery);
         }
     }
 

@@ -1,127 +1,199 @@
 package io.warmsort.daemon.schedule;
 
+import io.warmsort.daemon.engine.SortArrays;
 import io.warmsort.daemon.engine.SortEngine;
-import io.warmsort.daemon.job.EngineKind;
+import io.warmsort.daemon.job.DType;
 import io.warmsort.daemon.job.Input;
 import io.warmsort.daemon.job.JobException;
 import io.warmsort.daemon.job.JobStats;
 import io.warmsort.daemon.job.Result;
+import io.warmsort.daemon.job.Rows;
+import io.warmsort.daemon.job.Slice;
 import io.warmsort.daemon.job.SortJob;
+import io.warmsort.daemon.job.SortResults;
+import io.warmsort.daemon.job.SortSpec;
+import io.warmsort.daemon.job.SortWants;
 import io.warmsort.daemon.memory.Access;
 import io.warmsort.daemon.memory.Block;
+import io.warmsort.daemon.memory.Buffer;
 import io.warmsort.daemon.memory.Pool;
 import io.warmsort.daemon.memory.Region;
 import io.warmsort.daemon.memory.Reservation;
+import io.warmsort.daemon.memory.Storage;
 import io.warmsort.daemon.plan.GpuGain;
+import io.warmsort.daemon.plan.SortPlan;
+import io.warmsort.daemon.plan.SortPlanner;
+import java.lang.foreign.MemorySegment;
 import java.time.Duration;
+import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** One sort, from choosing its device to delivering its keys. */
+/** One sort, from choosing its device to delivering its results. */
 final class Sorting {
-    /** The engine sorts {@code input} into {@code output}. Each is the caller's own buffer or a block of the job. */
-    private record Layout(Device device, Reservation memory, Region input, Region output, Block scratch)
-            implements Task.Plan {}
+    /** An array that the job returns, and the caller's buffer for it. */
+    private record Output(
+            DType type, List<Long> shape, long bytes, Optional<Slice> slice, Optional<Region> destination) {}
+
+    /** Where the engine reads and writes. Each region is the caller's own buffer or a block of the job. */
+    private record Layout(
+            Device device,
+            Reservation memory,
+            SortPlan plan,
+            Region keys,
+            Optional<Region> values,
+            Optional<Region> sortedKeys,
+            Optional<Region> sortedValues,
+            Optional<Region> indices,
+            Block scratch)
+            implements Task.Plan {
+        List<Region> inputs() {
+            return Stream.concat(Stream.of(keys), values.stream()).toList();
+        }
+
+        List<Region> outputs() {
+            return Stream.of(sortedKeys, sortedValues, indices)
+                    .flatMap(Optional::stream)
+                    .toList();
+        }
+
+        SortArrays arrays() {
+            Function<Optional<Region>, Storage> orUnused =
+                    region -> region.map(Region::storage).orElseGet(scratch::storage);
+            return new SortArrays(
+                    keys.storage(),
+                    orUnused.apply(values),
+                    orUnused.apply(sortedKeys),
+                    orUnused.apply(indices),
+                    orUnused.apply(sortedValues),
+                    scratch.storage());
+        }
+    }
 
     private final Task task;
     private final SortJob job;
-    private final Input keys;
-    private final Optional<Region> source;
-    private final Optional<Region> destination;
+    private final SortSpec spec;
+    private final Rows kept;
+    private final Optional<Output> keysOut;
+    private final Optional<Output> valuesOut;
+    private final Optional<Output> indicesOut;
 
     Sorting(Task task, SortJob job) {
         this.task = task;
         this.job = job;
-        this.keys = job.keys();
-        this.source = task.open(keys);
-        this.destination = job.out().map(slice -> task.open(slice, keys.bytes()));
+        spec = job.spec(job.segmentOffsets().map(task::copyOfOffsets));
+        SortPlanner.requireFit(spec, job.method());
+        kept = spec.outputRows();
+        SortWants wants = job.wants();
+        Input keys = job.keys();
+        keysOut = wants.keys()
+                ? Optional.of(output(keys.type(), keys, keys.type().bytes(), wants.keysOut()))
+                : Optional.empty();
+        valuesOut = job.values().map(values -> output(values.type(), values, spec.valueBytes(), wants.valuesOut()));
+        indicesOut = wants.indexType().map(type -> output(type, keys, type.bytes(), wants.indicesOut()));
     }
 
-    JobStats run(Devices devices, Consumer<Result> delivery) {
-        List<Region> data = Stream.concat(source.stream(), destination.stream()).toList();
-        Layout layout = task.admit(candidates(devices), data, this::layOut);
-        task.load(keys, layout.input());
+    JobStats run(Devices devices, Consumer<SortResults> delivery) {
+        List<Region> data = Stream.of(
+                        task.open(job.keys()),
+                        job.values().flatMap(task::open),
+                        keysOut.flatMap(Output::destination),
+                        valuesOut.flatMap(Output::destination),
+                        indicesOut.flatMap(Output::destination))
+                .flatMap(Optional::stream)
+                .toList();
+        GpuGain gain = GpuGain.ofSort(spec).withInputOnDevice(task.onDevice(job.keys()));
+        Layout layout = task.admit(devices.sorters(SortEngine.class, job.method(), gain), data, this::layOut);
+        task.load(job.keys(), layout.keys());
+        job.values().ifPresent(values -> task.load(values, layout.values().orElseThrow()));
         task.caller().awaitEnd();
 
-        task.run(layout.device(), () -> sort(layout), time -> time);
+        if (spec.rows().keys() > 0) {
+            task.run(layout.device(), () -> sort(layout), time -> time);
+        }
         layout.scratch().close();
 
-        if (destination.isPresent() && layout.output().buffer().isEmpty()) {
-            // The last moment to give up: a write-back that has started finishes.
-            task.caller().check();
-            task.copy(() -> layout.output().copyTo(destination.get()));
-        }
-        delivery.accept(new Result(keys.type(), keys.shape(), job.out(), task.contents(layout.output())));
-        String algorithm = layout.device().facts().engine() == EngineKind.CPU ? "Arrays.sort" : "radix";
-        return task.stats(layout.device(), algorithm, task.transport(keys));
+        // The last moment to give up: a write-back that has started finishes.
+        task.caller().check();
+        delivery.accept(new SortResults(
+                keysOut.map(output -> writeBack(output, layout.sortedKeys().orElseThrow())),
+                valuesOut.map(output -> writeBack(output, layout.sortedValues().orElseThrow())),
+                indicesOut.map(output -> writeBack(output, layout.indices().orElseThrow())),
+                job.returnsOffsets() && kept instanceof Rows.Ragged ragged
+                        ? Optional.of(offsetsOf(ragged))
+                        : Optional.empty()));
+        return task.stats(layout.device(), layout.plan().algorithm().toString(), task.transport(job.keys()));
     }
 
-    private List<Device> candidates(Devices devices) {
-        List<Device> able;
-        if (job.radix() && job.engine().isEmpty()) {
-            able = devices.gpus(SortEngine.class, GpuGain.EVEN_COLD);
-            if (able.isEmpty()) {
-                throw new JobException(
-                        JobException.Kind.NO_DEVICE,
-                        "algorithm",
-                        "the radix algorithm found no GPU: name the opencl engine to run it on a software device");
-            }
-        } else {
-            GpuGain gain = GpuGain.ofSort(keys.count()).withInputOnDevice(task.onDevice(keys));
-            able = devices.candidates(SortEngine.class, job.engine(), gain);
-        }
-        List<Device> roomy =
-                able.stream().filter(device -> keys.count() <= mostKeys(device)).toList();
-        if (roomy.isEmpty()) {
-            Device last = able.getLast();
-            throw JobException.tooLarge("there are %d keys, but %s sorts at most %d of %s"
-                    .formatted(keys.count(), last.facts().name(), mostKeys(last), keys.type()));
-        }
-        return roomy;
-    }
-
-    private long mostKeys(Device device) {
-        return device.engine(SortEngine.class).mostKeys(keys.type());
+    private Output output(DType type, Input shapedLike, long bytesPerKey, Optional<Slice> slice) {
+        long bytes = kept.keys() * bytesPerKey;
+        return new Output(
+                type, job.resultShape(shapedLike, kept), bytes, slice, slice.map(out -> task.openOutput(out, bytes)));
     }
 
     private Layout layOut(Device device) {
-        Pool pool = device.pool();
-        Predicate<Region> usable = region -> region.isIn(pool) && region.start() == 0;
-        Optional<Region> input = source.filter(usable);
-        // The engine never writes to the keys' own buffer, so that a failure leaves them whole.
-        Optional<Region> output =
-                destination.filter(usable).filter(region -> !region.buffer().equals(source.flatMap(Region::buffer)));
-
-        var memory = new Reservation();
-        Block scratch = memory.plan(pool, device.engine(SortEngine.class).scratchBytes(keys.type(), keys.count()));
-        if (input.isPresent() && output.isPresent()) {
-            return new Layout(device, memory, input.get(), output.get(), scratch);
+        SortEngine engine = device.engine(SortEngine.class);
+        if (spec.rows().keys() > engine.mostKeys()) {
+            throw JobException.tooLarge("there are %d keys, but %s sorts at most %d"
+                    .formatted(spec.rows().keys(), device.facts().name(), engine.mostKeys()));
         }
-        Region work = memory.planRegion(pool, keys.bytes());
-        return new Layout(device, memory, input.orElse(work), output.orElse(work), scratch);
+        Pool pool = device.pool();
+        var memory = new Reservation();
+        SortPlan plan = SortPlanner.plan(spec, job.method(), device.facts());
+        Block scratch = memory.plan(pool, spec.rows().keys() > 0 ? engine.scratchBytes(plan) : 0);
+
+        // An engine takes each array at the start of a storage of its own.
+        Set<Buffer> taken = new HashSet<>();
+        Predicate<Region> usable = region -> region.isIn(pool)
+                && region.start() == 0
+                && taken.add(region.buffer().orElseThrow());
+        Function<Input, Region> placeInput =
+                input -> task.open(input).filter(usable).orElseGet(() -> memory.planRegion(pool, input.bytes()));
+        Region keys = placeInput.apply(job.keys());
+        Optional<Region> values = job.values().map(placeInput);
+
+        // It never writes to a buffer that holds an input, so that a failure leaves the inputs whole.
+        Stream.of(Optional.of(job.keys()), job.values(), job.segmentOffsets())
+                .forEach(input ->
+                        input.flatMap(task::open).flatMap(Region::buffer).ifPresent(taken::add));
+        Function<Output, Region> placeOutput =
+                output -> output.destination().filter(usable).orElseGet(() -> memory.planRegion(pool, output.bytes()));
+        boolean overKeys = spec.allowsInPlace() && keys.buffer().isEmpty();
+        Optional<Region> sortedKeys = keysOut.map(
+                output -> overKeys ? output.destination().filter(usable).orElse(keys) : placeOutput.apply(output));
+        return new Layout(
+                device,
+                memory,
+                plan,
+                keys,
+                values,
+                sortedKeys,
+                valuesOut.map(placeOutput),
+                indicesOut.map(placeOutput),
+                scratch);
     }
 
     private Duration sort(Layout layout) {
-        Region input = layout.input();
-        Region output = layout.output();
-        try (var _ = Access.exclusive(
-                Stream.concat(input.buffer().stream(), output.buffer().stream()).toList())) {
+        List<Buffer> buffers = Stream.concat(layout.inputs().stream(), layout.outputs().stream())
+                .flatMap(region -> region.buffer().stream())
+                .toList();
+        try (var _ = Access.exclusive(buffers)) {
             try {
-                return layout.device()
-                        .engine(SortEngine.class)
-                        .sort(
-                                keys.type(),
-                                job.descending(),
-                                keys.count(),
-                                input.storage(),
-                                output.storage(),
-                                layout.scratch().storage(),
-                                task.caller());
+                return layout.device().engine(SortEngine.class).sort(layout.plan(), layout.arrays(), task.caller());
             } catch (RuntimeException e) {
-                output.buffer().ifPresent(_ -> wipe(output, e));
+                boolean refusedUntouched =
+                        e instanceof JobException refusal && refusal.kind() == JobException.Kind.INVALID;
+                if (!refusedUntouched) {
+                    layout.outputs().stream()
+                            .filter(region -> region.buffer().isPresent())
+                            .forEach(region -> wipe(region, e));
+                }
                 throw e;
             }
         }
@@ -134,5 +206,22 @@ final class Sorting {
         } catch (RuntimeException deviceLost) {
             failure.addSuppressed(deviceLost);
         }
+    }
+
+    private Result writeBack(Output output, Region written) {
+        output.destination()
+                .filter(target -> !target.equals(written))
+                .ifPresent(target -> task.copy(() -> written.copyTo(target)));
+        return new Result(output.type(), output.shape(), output.slice(), task.contents(written));
+    }
+
+    private static Result offsetsOf(Rows.Ragged rows) {
+        long[] offsets = new long[(int) rows.rows() + 1];
+        Arrays.setAll(offsets, rows::start);
+        return new Result(
+                DType.I64,
+                List.of(rows.rows() + 1),
+                Optional.empty(),
+                Result.Contents.of(MemorySegment.ofArray(offsets)));
     }
 }

@@ -2,6 +2,7 @@ package io.warmsort.daemon.schedule;
 
 import io.warmsort.daemon.job.Caller;
 import io.warmsort.daemon.job.Input;
+import io.warmsort.daemon.job.JobException;
 import io.warmsort.daemon.job.JobStats;
 import io.warmsort.daemon.job.Result;
 import io.warmsort.daemon.job.Slice;
@@ -37,6 +38,7 @@ final class Task implements AutoCloseable {
     private final Buffers buffers;
     private final List<Buffer> held = new ArrayList<>();
     private final Map<Input, Region> regions = new HashMap<>();
+    private final Map<Slice, Region> outputs = new HashMap<>();
     private final LongAdder queueNanos = new LongAdder();
     private final LongAdder copyNanos = new LongAdder();
     private final LongAdder kernelNanos = new LongAdder();
@@ -56,6 +58,34 @@ final class Task implements AutoCloseable {
         Buffer buffer = buffers.open(caller.principal(), slice);
         held.add(buffer);
         return Region.of(buffer, slice, bytes);
+    }
+
+    /** Opens a slice for a result, which must not overlap another's. */
+    Region openOutput(Slice slice, long bytes) {
+        Region region = open(slice, bytes);
+        outputs.forEach((other, taken) -> {
+            if (taken.overlaps(region)) {
+                throw JobException.invalid(slice.field(), slice.field() + " overlaps " + other.field());
+            }
+        });
+        outputs.put(slice, region);
+        return region;
+    }
+
+    /** Jobs are planned from their offsets, so these come to the heap before any memory is reserved. */
+    long[] copyOfOffsets(Input offsets) {
+        long[] copy = new long[(int) offsets.count()];
+        var target = MemorySegment.ofArray(copy);
+        switch (offsets.source()) {
+            case Input.Inline(var bytes) -> target.copyFrom(bytes);
+            case Input.InBuffer _ -> open(offsets).orElseThrow().read(0, target);
+            case Input.Streamed() ->
+                caller.receive(
+                        offsets.field(),
+                        offsets.bytes(),
+                        (chunk, at) -> target.asSlice(at).copyFrom(chunk));
+        }
+        return copy;
     }
 
     /** Where an input lies, if it is in a buffer. */
@@ -79,13 +109,20 @@ final class Task implements AutoCloseable {
         Predicate<Device> holdsData =
                 device -> device.facts().gpu() && data.stream().anyMatch(region -> region.isIn(device.pool()));
         P chosen = null;
+        JobException refusal = null;
         for (Device device : candidates.stream()
                 .sorted(Comparator.comparing(holdsData.negate()::test))
                 .toList()) {
             for (Region region : data) {
                 region.buffer().ifPresent(buffer -> copy(() -> buffer.offer(device.pool(), caller)));
             }
-            P plan = planner.apply(device);
+            P plan;
+            try {
+                plan = planner.apply(device);
+            } catch (JobException e) {
+                refusal = e;
+                continue;
+            }
             held.forEach(plan.memory()::planAround);
             boolean possible = plan.memory().obstacle().isEmpty();
             // If no device has room, "busy" on any of them is a better answer than "can never fit".
@@ -96,7 +133,10 @@ final class Task implements AutoCloseable {
                 break;
             }
         }
-        memory = Objects.requireNonNull(chosen).memory();
+        if (chosen == null) {
+            throw Objects.requireNonNull(refusal);
+        }
+        memory = chosen.memory();
         timed(queueNanos, () -> memory.acquire(caller));
         return chosen;
     }

@@ -13,8 +13,6 @@ import io.grpc.Status.Code;
 import io.warmsort.daemon.Config;
 import io.warmsort.daemon.Daemon;
 import io.warmsort.daemon.FakeGpu;
-import io.warmsort.daemon.engine.MatchEngine;
-import io.warmsort.daemon.engine.SortEngine;
 import io.warmsort.daemon.job.EngineKind;
 import io.warmsort.daemon.schedule.Driver;
 import io.warmsort.ffi.DriverException;
@@ -49,6 +47,39 @@ class EngineChoiceTest extends DaemonFixture {
         Stats radix = sort(1, Engine.ENGINE_AUTO, Algorithm.ALGORITHM_RADIX);
         assertThat(List.of(radix.getDevice(), radix.getAlgorithm())).containsExactly("fake opencl", "radix");
         invalid("algorithm", "the engine is cpu", () -> sort(1, Engine.ENGINE_CPU, Algorithm.ALGORITHM_RADIX));
+    }
+
+    @Test
+    void anAlgorithmFindsItsEngine() throws Exception {
+        startWithGpu();
+        assertThat(chosen(LARGE, Engine.ENGINE_AUTO)).isEqualTo(Engine.ENGINE_OPENCL);
+        assertThat(sort(9, Engine.ENGINE_AUTO, Algorithm.ALGORITHM_BITONIC).getEngine())
+                .isEqualTo(Engine.ENGINE_OPENCL);
+        assertThat(sort(9, Engine.ENGINE_AUTO, Algorithm.ALGORITHM_BUBBLE).getEngine())
+                .isEqualTo(Engine.ENGINE_VULKAN);
+        assertThat(sort(9, Engine.ENGINE_AUTO, Algorithm.ALGORITHM_ODD_EVEN).getAlgorithm())
+                .isEqualTo("odd-even");
+        invalid(
+                "algorithm",
+                "runs on the vulkan engine",
+                () -> sort(1, Engine.ENGINE_OPENCL, Algorithm.ALGORITHM_BUBBLE));
+        invalid("algorithm", "use bitonic", () -> sort(MIB, Engine.ENGINE_AUTO, Algorithm.ALGORITHM_BUBBLE));
+        invalid("algorithm", "use radix", () -> sort(MIB, Engine.ENGINE_AUTO, Algorithm.ALGORITHM_ODD_EVEN));
+    }
+
+    @Test
+    void vulkanSortsWhenOpenClFailsItsWarmUp() throws Exception {
+        openCl.warmUp = () -> {
+            throw new DriverException("the merge sort gave a wrong result", false);
+        };
+        startWithGpu();
+        assertThat(client.info().getFailures(0).getReason()).contains("wrong result");
+        Stats flat = sort(LARGE, Engine.ENGINE_AUTO, Algorithm.ALGORITHM_AUTO);
+        assertThat(List.of(flat.getDevice(), flat.getAlgorithm())).containsExactly("fake vulkan", "bitonic");
+        assertThat(client.sort(sortOf(streamed(U32, LARGE, 2)), randomBytes(8 * LARGE))
+                        .stats()
+                        .getAlgorithm())
+                .isEqualTo("bubble");
     }
 
     @Test
@@ -94,10 +125,10 @@ class EngineChoiceTest extends DaemonFixture {
 
     @Test
     void aFailedDriverIsReportedAndTheRestServe() throws Exception {
-        var broken = new Driver(EngineKind.OPENCL, SortEngine.class, _ -> {
+        var broken = new Driver(EngineKind.OPENCL, _ -> {
             throw new DriverException("clBuildProgram failed: " + "log ".repeat(9000), false);
         });
-        start(MIB, MIB, broken, new Driver(EngineKind.VULKAN, MatchEngine.class, _ -> List.of()));
+        start(MIB, MIB, broken, new Driver(EngineKind.VULKAN, _ -> List.of()));
         assertThat(client.info().getFailuresList()).singleElement().satisfies(failure -> {
             assertThat(failure.getEngine()).isEqualTo(Engine.ENGINE_OPENCL);
             assertThat(failure.getReason()).startsWith("clBuildProgram failed");
@@ -121,6 +152,7 @@ class EngineChoiceTest extends DaemonFixture {
         assertThat(openCl.opens).hasValue(0);
         assertThat(chosen(1, Engine.ENGINE_OPENCL)).isEqualTo(Engine.ENGINE_OPENCL);
         assertThat(chosen(1, Engine.ENGINE_OPENCL)).isEqualTo(Engine.ENGINE_OPENCL);
+        sort(1, Engine.ENGINE_AUTO, Algorithm.ALGORITHM_BITONIC);
         assertThat(openCl.opens).hasValue(1);
         assertThat(vulkan.opens).hasValue(0);
     }

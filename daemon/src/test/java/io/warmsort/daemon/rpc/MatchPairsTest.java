@@ -196,7 +196,7 @@ class MatchPairsTest extends DaemonFixture {
         invalid("set_offsets[2]", "less than", () -> client.run(header(rows, new long[] {0, 2, 1, 3}, pair, FILTER)));
         invalid(
                 "set_offsets[1]",
-                "is 7, but there are 3",
+                "is 7, but there are only 3",
                 () -> client.run(header(rows, new long[] {0, 7}, pair, FILTER)));
         invalid("set_offsets", "[sets + 1]", () -> client.run(header(rows, new long[0], pair, FILTER)));
         invalid(

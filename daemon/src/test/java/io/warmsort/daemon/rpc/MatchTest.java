@@ -14,6 +14,7 @@ import static io.warmsort.workloads.KeyType.U8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.ByteString;
+import io.grpc.Status.Code;
 import io.warmsort.v1.Array;
 import io.warmsort.v1.Engine;
 import io.warmsort.v1.MatchOptions;
@@ -123,6 +124,11 @@ class MatchTest extends DaemonFixture {
                         floats(F32, 1.0).addShape(1).addShape(1),
                         floats(F32, 1.0, Double.NaN).addShape(2).addShape(1),
                         options())));
+        refused(
+                Code.UNIMPLEMENTED,
+                "options.engine",
+                "opencl",
+                () -> match(request(column(1), column(1), options().setEngine(Engine.ENGINE_OPENCL))));
         invalid(
                 "ratio",
                 "-1",

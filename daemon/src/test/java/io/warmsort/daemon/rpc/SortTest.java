@@ -26,20 +26,12 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.UnknownFieldSet;
 import io.grpc.Status.Code;
 import io.warmsort.protocol.Wire;
-import io.warmsort.v1.Algorithm;
 import io.warmsort.v1.Array;
-import io.warmsort.v1.BufferSlice;
-import io.warmsort.v1.DType;
-import io.warmsort.v1.Engine;
-import io.warmsort.v1.Nans;
 import io.warmsort.v1.RunRequest;
 import io.warmsort.v1.SortRequest;
 import io.warmsort.v1.Transport;
 import io.warmsort.workloads.KeyType;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -154,33 +146,25 @@ class SortTest extends DaemonFixture {
     }
 
     @Test
-    void whatIsNotServedIsNamed() throws Exception {
-        startWithGpu();
-        var slice = BufferSlice.getDefaultInstance();
+    void fieldsOfANewerContractAreNotIgnored() throws Exception {
+        startWithoutGpu();
         var newer = UnknownFieldSet.newBuilder()
                 .addField(99, UnknownFieldSet.Field.newBuilder().addVarint(1).build())
                 .build();
-        Map<String, UnaryOperator<SortRequest.Builder>> changes = new HashMap<>();
-        changes.put("values", request -> request.setValues(ints(I32, 1, 2)));
-        changes.put("values_out", request -> request.setValuesOut(slice));
-        changes.put("segment_offsets", request -> request.setSegmentOffsets(ints(I64, 0, 2)));
-        changes.put("nans", request -> request.setNans(Nans.NANS_FIRST));
-        changes.put("limit", request -> request.setLimit(0));
-        changes.put("index_dtype", request -> request.setIndexDtype(DType.DTYPE_I64));
-        changes.put("indices_out", request -> request.setIndicesOut(slice));
-        changes.put("omit_keys", request -> request.setOmitKeys(true));
-        changes.put("algorithm", request -> request.setAlgorithm(Algorithm.ALGORITHM_BUBBLE));
-        changes.put("engine", request -> request.setEngine(Engine.ENGINE_VULKAN));
-        changes.put(
-                "keys.shape",
-                request -> request.setKeys(ints(I32, 1, 2).addShape(2).addShape(1)));
-        changes.put("sort", request -> request.setUnknownFields(newer));
-        for (var change : changes.entrySet()) {
-            refused(
-                    Code.UNIMPLEMENTED,
-                    change.getKey(),
-                    change.getKey(),
-                    () -> sort(change.getValue().apply(sortOf(ints(I32, 2, 1)))));
-        }
+        refused(
+                Code.UNIMPLEMENTED,
+                "sort",
+                "[99]",
+                () -> sort(sortOf(ints(I32, 1)).setUnknownFields(newer)));
+        refused(
+                Code.UNIMPLEMENTED,
+                "keys",
+                "[99]",
+                () -> sort(sortOf(ints(I32, 1).setUnknownFields(newer))));
+        refused(
+                Code.UNIMPLEMENTED,
+                "algorithm",
+                "algorithm",
+                () -> sort(sortOf(ints(I32, 1)).setAlgorithmValue(99)));
     }
 }

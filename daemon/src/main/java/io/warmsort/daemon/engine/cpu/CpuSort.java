@@ -1,134 +1,91 @@
 package io.warmsort.daemon.engine.cpu;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-import static java.lang.foreign.ValueLayout.JAVA_SHORT;
-
+import io.warmsort.daemon.engine.SortArrays;
 import io.warmsort.daemon.engine.SortEngine;
 import io.warmsort.daemon.job.Cancellation;
-import io.warmsort.daemon.job.DType;
+import io.warmsort.daemon.job.Nans;
+import io.warmsort.daemon.job.SortSpec;
 import io.warmsort.daemon.memory.HostStorage;
-import io.warmsort.daemon.memory.Storage;
-import java.lang.foreign.MemorySegment;
+import io.warmsort.daemon.plan.SortPlan;
 import java.time.Duration;
-import java.util.Arrays;
-import java.util.stream.LongStream;
+import java.util.concurrent.ConcurrentLinkedQueue;
 
-/** Sorts runs with {@link Arrays#sort} and merges them off the heap, so that the heap holds only one run a thread. */
+/** Every sort job, from {@link Arrays#sort} and plain loops. */
 public final class CpuSort extends CpuEngine implements SortEngine {
-    static final int RUN = 1 << 20;
+    /** Fewer keys than this are not worth a thread. */
+    private static final int KEYS_PER_TASK = 1 << 14;
+
+    /** The least that a selection gathers between two sorts. */
+    private static final int SELECTION_SLACK = 256;
 
     @Override
-    public long mostKeys(DType type) {
-        return facts().largestBufferBytes() / type.bytes();
+    public long mostKeys() {
+        return facts().largestBufferBytes();
     }
 
     @Override
-    public long scratchBytes(DType type, long count) {
-        return count > RUN ? count * type.bytes() : 0;
+    public long scratchBytes(SortPlan plan) {
+        SortSpec spec = plan.spec();
+        return fitsRun(spec.rows().longest(), spec.limit()) ? 0 : RunMerge.scratchBytes(spec);
     }
 
     @Override
-    public Duration sort(
-            DType type,
-            boolean descending,
-            long count,
-            Storage input,
-            Storage output,
-            Storage scratch,
-            Cancellation cancellation) {
+    public Duration sort(SortPlan plan, SortArrays arrays, Cancellation cancellation) {
         long start = System.nanoTime();
-        var ranks = new KeyRanks(type, descending);
-        var keys = new Words(HostStorage.segment(input), type.bytes());
-        var result = new Words(HostStorage.segment(output), type.bytes());
-        var spare = new Words(HostStorage.segment(scratch), type.bytes());
-
-        inSpans(count, RUN, cancellation, (from, to) -> sortRun(ranks, keys, result, from, to));
-        Words sorted = result;
-        for (long width = RUN; width < count; width *= 2) {
-            Words source = sorted;
-            Words target = sorted.equals(result) ? spare : result;
-            long half = width;
-            inSpans(count, 2 * half, cancellation, (from, to) -> merge(source, target, from, from + half, to));
-            sorted = target;
+        SortSpec spec = plan.spec();
+        var job = Row.Job.of(spec, arrays);
+        if (spec.nans() == Nans.REJECT) {
+            rejectNans(job);
         }
-        Words merged = sorted;
-        inSpans(count, RUN, cancellation, (from, to) -> {
-            for (long i = from; i < to; i++) {
-                result.set(i, ranks.key(merged.get(i)));
+        var threads = new Threads(cancellation);
+        var longRows = new ConcurrentLinkedQueue<Row>();
+        long rows = job.kept().keys() == 0 ? 0 : spec.rows().rows();
+        long rowsPerTask =
+                Math.max(1, KEYS_PER_TASK * rows / Math.max(1, spec.rows().keys()));
+        threads.inSpans(rows, rowsPerTask, (from, to) -> {
+            for (long number = from; number < to; number++) {
+                var row = new Row(job, number);
+                if (fitsRun(row.length(), spec.limit())) {
+                    select(spec, row, cancellation);
+                } else {
+                    longRows.add(row);
+                }
             }
         });
+        longRows.forEach(new RunMerge(spec, HostStorage.segment(arrays.scratch()), threads)::sort);
         return Duration.ofNanos(System.nanoTime() - start);
     }
 
-    private static void sortRun(KeyRanks ranks, Words keys, Words target, long from, long to) {
-        int length = (int) (to - from);
-        if (keys.bytes() == Long.BYTES) {
-            long[] run = new long[length];
-            Arrays.setAll(run, i -> ranks.rank(keys.get(from + i)));
-            Arrays.sort(run);
-            MemorySegment.copy(run, 0, target.segment(), JAVA_LONG, from * Long.BYTES, length);
-        } else {
-            int[] run = new int[length];
-            Arrays.setAll(run, i -> (int) ranks.rank(keys.get(from + i)));
-            Arrays.sort(run);
-            for (int i = 0; i < length; i++) {
-                target.set(from + i, run[i]);
+    private static boolean fitsRun(long length, long limit) {
+        return length <= Run.MOST || limit <= Run.MOST / 2;
+    }
+
+    /** Gathers the keys that can still be among the first, and sorts them whenever the run is full. */
+    private static void select(SortSpec spec, Row row, Cancellation cancellation) {
+        int kept = (int) row.kept();
+        var run = new Run(spec, (int) Math.min(row.length(), kept + Math.max(kept, SELECTION_SLACK)));
+        boolean cut = false;
+        for (long i = 0; i < row.length(); i++) {
+            if (run.isFull()) {
+                cancellation.check();
+                run.sortAndKeep(kept);
+                cut = true;
+            }
+            long rank = row.rank(i);
+            if (!cut || rank < run.rank(kept - 1)) {
+                run.add(rank, i);
             }
         }
-    }
-
-    private static void merge(Words source, Words target, long from, long middle, long to) {
-        long left = from;
-        long right = Math.min(middle, to);
-        long out = from;
-        while (left < middle && right < to) {
-            long a = source.get(left);
-            long b = source.get(right);
-            target.set(out++, Math.min(a, b));
-            int step = a <= b ? 1 : 0;
-            left += step;
-            right += 1 - step;
-        }
-        for (long rest = right < to ? right : left; out < to; out++) {
-            target.set(out, source.get(rest++));
+        run.sortAndKeep(kept);
+        for (int i = 0; i < kept; i++) {
+            row.put(i, run.rank(i), run.index(i));
         }
     }
 
-    /** Nothing is thrown inside the stream, which would return while other threads still use the memory. */
-    private static void inSpans(long count, long span, Cancellation cancellation, SpanTask task) {
-        long spans = Math.ceilDiv(count, span);
-        int wave = 2 * Runtime.getRuntime().availableProcessors();
-        for (long first = 0; first < spans; first += wave) {
-            cancellation.check();
-            LongStream.range(first, Math.min(first + wave, spans))
-                    .parallel()
-                    .forEach(i -> task.run(i * span, Math.min((i + 1) * span, count)));
-        }
-    }
-
-    private interface SpanTask {
-        void run(long from, long to);
-    }
-
-    /** Signed integers of one width. */
-    private record Words(MemorySegment segment, int bytes) {
-        long get(long index) {
-            return switch (bytes) {
-                case 1 -> segment.getAtIndex(JAVA_BYTE, index);
-                case 2 -> segment.getAtIndex(JAVA_SHORT, index);
-                case 4 -> segment.getAtIndex(JAVA_INT, index);
-                default -> segment.getAtIndex(JAVA_LONG, index);
-            };
-        }
-
-        void set(long index, long value) {
-            switch (bytes) {
-                case 1 -> segment.setAtIndex(JAVA_BYTE, index, (byte) value);
-                case 2 -> segment.setAtIndex(JAVA_SHORT, index, (short) value);
-                case 4 -> segment.setAtIndex(JAVA_INT, index, (int) value);
-                default -> segment.setAtIndex(JAVA_LONG, index, value);
+    private static void rejectNans(Row.Job job) {
+        for (long i = 0, count = job.spec().rows().keys(); i < count; i++) {
+            if (job.ranks().isNan(job.keys().get(i))) {
+                throw Nans.rejection(i);
             }
         }
     }

@@ -1,10 +1,12 @@
 package io.warmsort.daemon.engine.cpu;
 
 import io.warmsort.daemon.job.DType;
+import io.warmsort.daemon.job.Nans;
+import io.warmsort.daemon.job.SortSpec;
 
 /**
- * A bijection between keys and signed integers of the same width whose ascending order is the wanted order. Both are
- * held sign-extended in a long.
+ * Maps keys to signed integers of the same width whose ascending order is the wanted order. Both are held sign-extended
+ * in a long. For a stable sort, keys that tie get one rank; otherwise the map is a bijection.
  */
 final class KeyRanks {
     private final DType.Kind kind;
@@ -12,18 +14,49 @@ final class KeyRanks {
     private final long sign;
     private final long infinity;
 
-    KeyRanks(DType type, boolean descending) {
+    private final boolean stable;
+
+    /** Turns the ranks so far round that the NaNs' come first. */
+    private final long rotation;
+
+    KeyRanks(SortSpec spec) {
+        DType type = spec.type();
+        this.stable = spec.stable();
         this.kind = type.kind();
-        this.descending = descending;
+        this.descending = spec.descending();
         this.sign = -1L << (type.bytes() * Byte.SIZE - 1);
         this.infinity = switch (type) {
             case F16 -> 0x7c00L;
             case F32 -> 0x7f80_0000L;
             default -> 0x7ff0_0000_0000_0000L;
         };
+        long nans = kind == DType.Kind.FLOAT ? 2 * nansPerSign() : kind == DType.Kind.TIME ? 1 : 0;
+        this.rotation = spec.nans() == Nans.FIRST ? nans : 0;
+    }
+
+    boolean isNan(long key) {
+        return kind == DType.Kind.FLOAT ? (key & ~sign) > infinity : kind == DType.Kind.TIME && key == sign;
     }
 
     long rank(long key) {
+        return wrap(rankWithNansLast(stable && kind == DType.Kind.FLOAT ? canonical(key) : key) + rotation);
+    }
+
+    long key(long rank) {
+        return keyWithNansLast(wrap(rank - rotation));
+    }
+
+    private long canonical(long floatKey) {
+        return isNan(floatKey) ? ~sign : floatKey == sign ? 0 : floatKey;
+    }
+
+    /** Drops what overflowed the key's width. */
+    private long wrap(long value) {
+        int spareBits = Long.numberOfLeadingZeros(~sign) - 1;
+        return value << spareBits >> spareBits;
+    }
+
+    private long rankWithNansLast(long key) {
         return switch (kind) {
             case SIGNED -> directed(key);
             case UNSIGNED -> directed(key ^ sign);
@@ -33,7 +66,7 @@ final class KeyRanks {
         };
     }
 
-    long key(long rank) {
+    private long keyWithNansLast(long rank) {
         return switch (kind) {
             case SIGNED -> directed(rank);
             case UNSIGNED -> directed(rank) ^ sign;

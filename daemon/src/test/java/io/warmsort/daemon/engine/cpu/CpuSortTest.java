@@ -1,11 +1,13 @@
 package io.warmsort.daemon.engine.cpu;
 
-import io.warmsort.daemon.engine.SortChecks;
 import io.warmsort.daemon.engine.SortEngine;
 import io.warmsort.daemon.engine.SortEngineContract;
 import io.warmsort.daemon.job.Algorithm;
 import io.warmsort.workloads.Distribution;
 import io.warmsort.workloads.KeyType;
+import io.warmsort.workloads.Layout;
+import io.warmsort.workloads.SortTask;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -21,21 +23,25 @@ class CpuSortTest extends SortEngineContract {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {CpuSort.RUN, CpuSort.RUN + 1, 2 * CpuSort.RUN + 7})
+    @ValueSource(ints = {Run.MOST, Run.MOST + 1, 2 * Run.MOST + 7})
     void mergesRuns(int count) {
-        SortChecks.assertSorts(
-                engine(),
-                algorithm(),
-                KeyType.U8,
-                false,
-                SortChecks.keys(KeyType.U8, Distribution.UNIFORM, count),
-                "runs");
-        SortChecks.assertSorts(
-                engine(),
-                algorithm(),
-                KeyType.F64,
-                true,
-                SortChecks.keys(KeyType.F64, Distribution.UNIFORM, count),
-                "runs");
+        Layout flat = Layout.flat(count);
+        sorter().verify(SortTask.of(KeyType.U8, flat), Distribution.UNIFORM);
+        sorter().verify(SortTask.of(KeyType.F64, flat).descending(true).nansFirst(true), Distribution.SOME_NANS);
+        sorter().verify(SortTask.of(KeyType.I64, flat).indices(4).values(3), Distribution.DISTINCT_1000);
+    }
+
+    @Test
+    void mergesLongRowsThatAreStridedRaggedOrCut() {
+        long length = Run.MOST + 1;
+        sorter().verify(SortTask.of(KeyType.I16, new Layout.Axis(1, length, 2)), Distribution.UNIFORM);
+        sorter().verify(
+                        SortTask.of(KeyType.I32, new Layout.Segments(0, 3, 3 + length, 3 + 2 * length)),
+                        Distribution.UNIFORM);
+        for (long limit : new long[] {Run.MOST / 2, Run.MOST / 2 + 1}) {
+            var top = SortTask.of(KeyType.F32, Layout.flat(2 * length)).limit(limit);
+            sorter().verify(top, Distribution.SOME_NANS);
+            sorter().verify(top.indices(8).omitKeys(), Distribution.DISTINCT_1000);
+        }
     }
 }

@@ -1,0 +1,91 @@
+package io.warmsort.daemon.engine.cpu;
+
+import io.warmsort.daemon.engine.SortArrays;
+import io.warmsort.daemon.job.Rows;
+import io.warmsort.daemon.job.SortSpec;
+import io.warmsort.daemon.memory.HostStorage;
+import java.lang.foreign.MemorySegment;
+
+/** One row of a sort: where its keys come from, and where its results go. */
+final class Row {
+    /** What the rows of one sort share. */
+    record Job(
+            SortSpec spec,
+            Rows kept,
+            KeyRanks ranks,
+            Words keys,
+            Words sortedKeys,
+            Words indices,
+            MemorySegment values,
+            MemorySegment sortedValues) {
+        static Job of(SortSpec spec, SortArrays arrays) {
+            int keyBytes = spec.type().bytes();
+            return new Job(
+                    spec,
+                    spec.outputRows(),
+                    new KeyRanks(spec),
+                    Words.of(arrays.keys(), keyBytes),
+                    Words.of(arrays.sortedKeys(), keyBytes),
+                    Words.of(arrays.indices(), spec.indexBytes()),
+                    HostStorage.segment(arrays.values()),
+                    HostStorage.segment(arrays.sortedValues()));
+        }
+    }
+
+    private final Job job;
+    private final long start;
+    private final long outputStart;
+    private final long stride;
+    private final long length;
+
+    Row(Job job, long number) {
+        Rows rows = job.spec().rows();
+        this.job = job;
+        this.start = start(rows, number);
+        this.outputStart = start(job.kept(), number);
+        this.stride = rows instanceof Rows.Even even ? even.inner() : 1;
+        this.length = rows instanceof Rows.Ragged ragged ? ragged.length((int) number) : rows.longest();
+    }
+
+    long length() {
+        return length;
+    }
+
+    long kept() {
+        return Math.min(length, job.spec().limit());
+    }
+
+    /** The output keys from this row's first on. */
+    Words output() {
+        return job.sortedKeys().from(outputStart);
+    }
+
+    long rank(long index) {
+        return job.ranks().rank(job.keys().get(start + index * stride));
+    }
+
+    /** Writes one position of the results. Only a stable sort knows the index, and only another can undo the rank. */
+    void put(long position, long rank, long index) {
+        SortSpec spec = job.spec();
+        long from = start + index * stride;
+        long to = outputStart + position * stride;
+        if (spec.writesKeys()) {
+            job.sortedKeys()
+                    .set(to, spec.stable() ? job.keys().get(from) : job.ranks().key(rank));
+        }
+        if (spec.indexBytes() > 0) {
+            job.indices().set(to, index);
+        }
+        long width = spec.valueBytes();
+        if (width > 0) {
+            MemorySegment.copy(job.values(), from * width, job.sortedValues(), to * width, width);
+        }
+    }
+
+    private static long start(Rows rows, long number) {
+        return switch (rows) {
+            case Rows.Even even -> number / even.inner() * even.length() * even.inner() + number % even.inner();
+            case Rows.Ragged ragged -> ragged.start((int) number);
+        };
+    }
+}
