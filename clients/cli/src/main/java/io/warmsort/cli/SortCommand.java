@@ -6,6 +6,8 @@ import io.warmsort.cli.files.Format;
 import io.warmsort.cli.files.Input;
 import io.warmsort.cli.files.Output;
 import io.warmsort.client.Algorithm;
+import io.warmsort.client.Array;
+import io.warmsort.client.ChunkConsumer;
 import io.warmsort.client.DType;
 import io.warmsort.client.SortOptions;
 import java.io.IOException;
@@ -59,14 +61,16 @@ final class SortCommand implements Callable<Integer> {
             throw new FileException(in, "its shape is " + keys.shape() + ", and only flat arrays can be sorted");
         }
         try (Output output = Output.open(out)) {
-            ArrayFile sorted =
-                    keys.blankTwin(output.format(keys.format(), EnumSet.of(Format.NPY, Format.RAW, Format.TEXT)));
-            try (Link link = connection.connect()) {
-                var options = new SortOptions(descending, connection.engine(), algorithm);
-                stats.print(link.client(), link.client().sort(keys.array(), sorted.array(), options));
-            }
-            output.commit(sorted::writeTo);
+            Format format = output.format(keys.format(), EnumSet.of(Format.NPY, Format.RAW, Format.TEXT));
+            output.commit(channel -> keys.writeLike(consumer -> sort(keys.array(), consumer), format, channel));
         }
         return 0;
+    }
+
+    private void sort(Array keys, ChunkConsumer<IOException> consumer) throws IOException {
+        try (Link link = connection.connect()) {
+            var options = new SortOptions(descending, connection.engine(), algorithm);
+            stats.print(link.client(), link.client().sort(keys, options, consumer));
+        }
     }
 }

@@ -13,7 +13,7 @@ class NumpyTypesTest {
             rng = np.random.default_rng(1)
             kinds = [order + code for order in '<>' for code in 'i1 i2 i4 i8 u1 u2 u4 u8 f2 f4 f8 ? m8[s]'.split()]
             kinds += [f'M8[{unit}]' for unit in 'Y M W D h 15m s ms us ns'.split()]
-            arrays = [np.array(2.5), np.zeros(0, 'f4')]
+            arrays = [np.array(2.5), np.zeros(0, 'f4'), rng.integers(0, 1 << 30, 300_000).astype('>i4')]
             for kind in kinds:
                 keys = rng.integers(-900, 900, 100).astype(kind)
                 if keys.dtype.kind in 'fmM':
@@ -49,7 +49,7 @@ class NumpyTypesTest {
                             .isZero();
                 }
             }
-            assertThat(names).hasSize(38);
+            assertThat(names).hasSize(39);
             assertThat(shell.numpy(CHECK.replace("COUNT", String.valueOf(names.size()))))
                     .isEmpty();
         }

@@ -172,6 +172,20 @@ public final class Array {
         return rest;
     }
 
+    /** Fills this array from its start with the chunks that it is given. */
+    public ChunkConsumer<RuntimeException> filler() {
+        return new ChunkConsumer<>() {
+            private long filled;
+
+            @Override
+            public void accept(ByteBuffer elements) {
+                int bytes = elements.remaining();
+                write(filled, elements);
+                filled += bytes;
+            }
+        };
+    }
+
     /** A copy of the bits of 1-byte elements. */
     public byte[] toByteArray() {
         return copy(byte[]::new, Array::of);

@@ -7,7 +7,6 @@ import io.warmsort.v1.PairBatch;
 import io.warmsort.v1.RunRequest;
 import io.warmsort.v1.RunResponse;
 import io.warmsort.v1.RunResponse.PartCase;
-import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Carries matching jobs to the server, by the transport that suits their size. */
@@ -16,7 +15,9 @@ final class Matching {
     private static final int RESULT_BYTES_PER_QUERY = 24;
 
     /** Fills an array with a result's data, from the message that announces it or from the stream. */
-    private interface Receiver extends BiFunction<io.warmsort.v1.Array, Array, Array> {}
+    private interface Receiver {
+        void fill(io.warmsort.v1.Array message, Array out);
+    }
 
     private final Connection connection;
 
@@ -72,7 +73,9 @@ final class Matching {
 
     private Matched unary(MatchRequest request) {
         MatchResponse response = connection.call(stub -> stub.match(request));
-        return new Matched(receive(response, Messages::decode), Messages.decode(response.getStats()));
+        return new Matched(
+                receive(response, (message, out) -> out.write(0, Messages.elements(message, out.layout()))),
+                Messages.decode(response.getStats()));
     }
 
     private Matched stream(MatchRequest request, Array... streamed) {
@@ -83,7 +86,7 @@ final class Matching {
     }
 
     private static Receiver chunksOf(RunCall call) {
-        return (message, out) -> call.receive(out);
+        return (message, out) -> call.receive(out.layout(), out.filler());
     }
 
     private static MatchResult receive(MatchResponse response, Receiver receiver) {
@@ -103,9 +106,12 @@ final class Matching {
     }
 
     private static @Nullable Array receive(io.warmsort.v1.Array message, DType dtype, Receiver receiver) {
-        return message.getDataCase() == io.warmsort.v1.Array.DataCase.DATA_NOT_SET
-                ? null
-                : receiver.apply(message, Array.allocate(new Layout(dtype, message.getShapeList())));
+        if (message.getDataCase() == io.warmsort.v1.Array.DataCase.DATA_NOT_SET) {
+            return null;
+        }
+        Array out = Array.allocate(new Layout(dtype, message.getShapeList()));
+        receiver.fill(message, out);
+        return out;
     }
 
     private static boolean resultFitsInline(Layout query) {

@@ -6,6 +6,8 @@ import io.warmsort.protocol.Wire;
 import io.warmsort.v1.Info;
 import io.warmsort.v1.Stats;
 import io.warmsort.v1.Streamed;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.time.Duration;
 
 /** Converts between the client's types and the protocol's. Enum constants have the same names, but for a prefix. */
@@ -49,13 +51,16 @@ final class Messages {
         return UnsafeByteOperations.unsafeWrap(array.bytes(byteOffset, Wire.CHUNK_BYTES));
     }
 
-    /** Copies an inline result into {@code out}. */
-    static Array decode(io.warmsort.v1.Array array, Array out) {
-        if (array.getRaw().size() != out.byteSize()) {
-            throw WarmsortException.brokenProtocol(array.getRaw().size() + " bytes came for " + out);
+    /** The data of an inline result. */
+    static ByteBuffer elements(io.warmsort.v1.Array array, Layout expected) {
+        if (array.getRaw().size() != expected.byteSize()) {
+            throw WarmsortException.brokenProtocol(array.getRaw().size() + " bytes came for " + expected);
         }
-        out.write(0, array.getRaw().asReadOnlyByteBuffer());
-        return out;
+        return elements(array.getRaw());
+    }
+
+    static ByteBuffer elements(ByteString bytes) {
+        return bytes.asReadOnlyByteBuffer().order(ByteOrder.LITTLE_ENDIAN);
     }
 
     static JobStats decode(Stats stats) {

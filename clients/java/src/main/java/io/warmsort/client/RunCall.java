@@ -51,18 +51,20 @@ final class RunCall implements AutoCloseable {
         return require(expected, next());
     }
 
-    /** Fills {@code out} from the chunks that come next. */
-    Array receive(Array out) {
+    /** Hands over the array whose chunks come next. */
+    <E extends Exception> void receive(Layout layout, ChunkConsumer<E> consumer) throws E {
         // The protocol lets a chunk end inside an element.
         ByteString pending = ByteString.EMPTY;
-        for (long offset = 0; offset < out.byteSize(); ) {
+        for (long left = layout.byteSize(); left > 0; ) {
             pending = pending.concat(next(PartCase.CHUNK).getChunk());
-            int whole = pending.size() - pending.size() % out.dtype().bytes();
-            out.write(offset, pending.substring(0, whole).asReadOnlyByteBuffer());
+            if (pending.size() > left) {
+                throw WarmsortException.brokenProtocol("more bytes came than " + layout + " holds");
+            }
+            int whole = pending.size() - pending.size() % layout.dtype().bytes();
+            consumer.accept(Messages.elements(pending.substring(0, whole)));
             pending = pending.substring(whole);
-            offset += whole;
+            left -= whole;
         }
-        return out;
     }
 
     /** Reads the last message, and waits for the server to confirm success. */

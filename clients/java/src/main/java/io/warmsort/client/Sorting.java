@@ -15,19 +15,28 @@ final class Sorting {
 
     JobStats sort(Array keys, Array out, SortOptions options) {
         keys.layout().requireSame(out.layout(), "out");
-        if (Messages.fitsInline(keys.byteSize())) {
-            SortResponse response = unary(request(Messages.inline(keys), options));
-            Messages.decode(response.getKeys(), out);
-            return Messages.decode(response.getStats());
-        }
-        if (!out.sharesMemoryWith(keys)) {
-            return stream(keys, out, options);
+        if (Messages.fitsInline(keys.byteSize()) || !out.sharesMemoryWith(keys)) {
+            return sort(keys, options, out.filler());
         }
         // A stream can break halfway, and must not take the only copy of the keys with it.
         Array sorted = Array.allocate(keys.layout());
-        JobStats stats = stream(keys, sorted, options);
+        JobStats stats = sort(keys, options, sorted.filler());
         sorted.copyTo(out);
         return stats;
+    }
+
+    <E extends Exception> JobStats sort(Array keys, SortOptions options, ChunkConsumer<E> consumer) throws E {
+        if (Messages.fitsInline(keys.byteSize())) {
+            SortResponse response = unary(request(Messages.inline(keys), options));
+            consumer.accept(Messages.elements(response.getKeys(), keys.layout()));
+            return Messages.decode(response.getStats());
+        }
+        try (var call = new RunCall(connection)) {
+            call.send(RunRequest.newBuilder().setSort(request(Messages.streamed(keys), options)), keys);
+            call.next(PartCase.SORT);
+            call.receive(keys.layout(), consumer);
+            return call.finish();
+        }
     }
 
     JobStats sort(DeviceArray keys, DeviceArray out, SortOptions options) {
@@ -38,15 +47,6 @@ final class Sorting {
 
     private SortResponse unary(SortRequest.Builder request) {
         return connection.call(stub -> stub.sort(request.build()));
-    }
-
-    private JobStats stream(Array keys, Array out, SortOptions options) {
-        try (var call = new RunCall(connection)) {
-            call.send(RunRequest.newBuilder().setSort(request(Messages.streamed(keys), options)), keys);
-            call.next(PartCase.SORT);
-            call.receive(out);
-            return call.finish();
-        }
     }
 
     private static SortRequest.Builder request(io.warmsort.v1.Array keys, SortOptions options) {

@@ -47,7 +47,7 @@ final class Transfers implements AutoCloseable {
     void download(Piece whole) {
         spread(List.of(whole), (call, piece) -> {
             call.send(RunRequest.newBuilder().setRead(piece.range()));
-            call.receive(piece.local());
+            call.receive(piece.local().layout(), piece.local().filler());
         });
     }
 

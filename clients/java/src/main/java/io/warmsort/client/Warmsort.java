@@ -107,6 +107,11 @@ public final class Warmsort implements AutoCloseable {
         return sorting.sort(keys, out, options);
     }
 
+    /** Sorts a flat array and hands over the result as it arrives, to write it to a file without holding it. */
+    public <E extends Exception> JobStats sort(Array keys, SortOptions options, ChunkConsumer<E> consumer) throws E {
+        return sorting.sort(keys, options, consumer);
+    }
+
     /** Sorts on the server: no keys travel. {@code out} has the same type and shape, and may be {@code keys} itself. */
     public JobStats sort(DeviceArray keys, DeviceArray out, SortOptions options) {
         return sorting.sort(keys, out, options);

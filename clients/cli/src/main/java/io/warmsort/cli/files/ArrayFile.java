@@ -1,6 +1,7 @@
 package io.warmsort.cli.files;
 
 import io.warmsort.client.Array;
+import io.warmsort.client.ChunkConsumer;
 import io.warmsort.client.DType;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
@@ -49,17 +50,27 @@ public final class ArrayFile {
                 shape.stream().mapToLong(Long::longValue).toArray());
     }
 
-    /** Zeros of the same type and shape. */
-    public ArrayFile blankTwin(Format format) {
-        return new ArrayFile(format, type, shape, Segments.allocate(data.byteSize()));
+    /** Produces elements, in order. */
+    @FunctionalInterface
+    public interface Source {
+        void sendTo(ChunkConsumer<IOException> consumer) throws IOException;
     }
 
-    public void writeTo(WritableByteChannel out) throws IOException {
+    /** Writes other elements under this array's type and shape. */
+    public void writeLike(Source source, Format format, WritableByteChannel out) throws IOException {
         switch (format) {
-            case NPY -> Npy.write(type, shape, data, out);
-            case RAW -> Segments.write(data, out);
-            case TEXT -> TextWriter.write(type, data, out);
-            case NPZ, FVECS, BVECS -> throw new IllegalStateException(format + " cannot hold a flat array");
+            case NPY -> {
+                Npy.writeHeader(type, shape, out);
+                source.sendTo(chunk -> Segments.write(Npy.inOrderOf(type, MemorySegment.ofBuffer(chunk)), out));
+            }
+            case RAW -> source.sendTo(chunk -> Segments.write(MemorySegment.ofBuffer(chunk), out));
+            case TEXT -> {
+                // Text often goes to a pager, which must not keep the server waiting.
+                MemorySegment all = Segments.allocate(data.byteSize());
+                source.sendTo(Array.wrap(dtype(), Segments.buffers(all)).filler()::accept);
+                TextWriter.write(type, all, out);
+            }
+            case NPZ, FVECS, BVECS -> throw new IllegalArgumentException(format + " cannot hold a flat array");
         }
     }
 }

@@ -41,7 +41,9 @@ public record MatchFile(MatchResult result, boolean filtered) {
         // The same result gives the same file.
         entry.setTimeLocal(LocalDateTime.of(1980, 1, 2, 0, 0));
         zip.putNextEntry(entry);
-        Npy.write(ElementType.of(dtype), List.of(bits.length / 2L, 2L), data, Channels.newChannel(zip));
+        WritableByteChannel out = Channels.newChannel(zip);
+        Npy.writeHeader(ElementType.of(dtype), List.of(bits.length / 2L, 2L), out);
+        Segments.write(data, out);
     }
 
     public void writeText(WritableByteChannel out) throws IOException {

@@ -59,7 +59,7 @@ final class Npy {
                     + data.byteSize() + " follow the header");
         }
         int width = header.type().dtype().bytes();
-        MemorySegment little = header.type().isBigEndian() ? Segments.swapped(data, width) : data;
+        MemorySegment little = inOrderOf(header.type(), data);
         return header.fortranOrder() && header.shape().size() > 1 ? toRowMajor(little, width, header.shape()) : little;
     }
 
@@ -81,23 +81,22 @@ final class Npy {
         return rowMajor;
     }
 
-    static void write(ElementType type, List<Long> shape, MemorySegment data, WritableByteChannel out)
-            throws IOException {
-        Segments.write(preamble(type, shape), out);
-        Segments.write(type.isBigEndian() ? Segments.swapped(data, type.dtype().bytes()) : data, out);
+    /** Converts between little-endian and the type's byte order, in either direction. */
+    static MemorySegment inOrderOf(ElementType type, MemorySegment data) {
+        return type.isBigEndian() ? Segments.swapped(data, type.dtype().bytes()) : data;
     }
 
-    /** Everything before the elements, in version 1. */
-    static MemorySegment preamble(ElementType type, List<Long> shape) {
+    /** Writes everything before the elements, in version 1. */
+    static void writeHeader(ElementType type, List<Long> shape, WritableByteChannel out) throws IOException {
         String text = new NpyHeader(type, false, shape).text();
         int start = LENGTH_OFFSET + Short.BYTES;
         String header = text + " ".repeat(Math.floorMod(-(start + text.length() + 1), ALIGNMENT)) + "\n";
-        return MemorySegment.ofArray(ByteBuffer.allocate(start + header.length())
+        ByteBuffer preamble = ByteBuffer.allocate(start + header.length())
                 .order(ByteOrder.LITTLE_ENDIAN)
                 .put(MAGIC)
                 .put(new byte[] {1, 0})
                 .putShort((short) header.length())
-                .put(header.getBytes(ISO_8859_1))
-                .array());
+                .put(header.getBytes(ISO_8859_1));
+        Segments.write(MemorySegment.ofBuffer(preamble.flip()), out);
     }
 }

@@ -25,7 +25,7 @@ class TextTest {
 
     private static String print(ArrayFile array) throws IOException {
         var text = new ByteArrayOutputStream();
-        array.writeTo(Channels.newChannel(text));
+        TextWriter.write(ElementType.of(array.dtype()), array.data(), Channels.newChannel(text));
         return text.toString(UTF_8);
     }
 
