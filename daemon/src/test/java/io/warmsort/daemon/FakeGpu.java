@@ -16,6 +16,7 @@ import io.warmsort.daemon.memory.HostStorage;
 import io.warmsort.daemon.memory.Storage;
 import io.warmsort.daemon.plan.DeviceFacts;
 import io.warmsort.daemon.schedule.Driver;
+import io.warmsort.ffi.DriverException;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.List;
@@ -39,6 +40,9 @@ public final class FakeGpu implements SortEngine, MatchEngine {
     public final AtomicInteger allocations = new AtomicInteger();
     public final AtomicInteger runs = new AtomicInteger();
     public final AtomicInteger opens = new AtomicInteger();
+
+    /** What other programs leave of the device. */
+    public volatile long freeBytes = Long.MAX_VALUE;
 
     /** Runs when a job's kernels have written their output but not yet returned. */
     public volatile Consumer<Cancellation> midRun = _ -> {};
@@ -66,6 +70,9 @@ public final class FakeGpu implements SortEngine, MatchEngine {
 
     @Override
     public Storage allocate(long bytes) {
+        if (liveBytes.get() + bytes > freeBytes) {
+            throw new DriverException("clCreateBuffer failed: CL_MEM_OBJECT_ALLOCATION_FAILURE", true);
+        }
         allocations.incrementAndGet();
         peakBytes.accumulateAndGet(liveBytes.addAndGet(bytes), Math::max);
         var inner = new HostStorage(bytes);

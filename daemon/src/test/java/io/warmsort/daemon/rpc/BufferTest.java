@@ -222,6 +222,16 @@ class BufferTest extends DaemonFixture {
     }
 
     @Test
+    void pooledMemoryMakesWayWhenTheDriverRunsOut() throws Exception {
+        startWithGpu();
+        openCl.freeBytes = 4 * MIB;
+        allocateOn(Engine.ENGINE_OPENCL, 2 * MIB).close();
+        eventually(() -> client.usedBytes() == 0);
+        allocateOn(Engine.ENGINE_OPENCL, 3 * MIB);
+        failure(Code.UNAVAILABLE, "other programs", () -> allocateOn(Engine.ENGINE_OPENCL, 2 * MIB));
+    }
+
+    @Test
     void badBufferRequestsAreRefused() throws Exception {
         startWithoutGpu();
         var buffer = client.allocate(BUFFER_KIND_HOST, 10);
