@@ -15,12 +15,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.protobuf.ByteString;
 import io.warmsort.daemon.Config;
 import io.warmsort.daemon.Daemon;
+import io.warmsort.v1.Algorithm;
 import io.warmsort.v1.BufferKind;
+import io.warmsort.v1.DType;
 import io.warmsort.v1.Engine;
 import io.warmsort.v1.MatchPairsRequest;
 import io.warmsort.v1.PairBatch;
 import io.warmsort.v1.RunRequest;
 import io.warmsort.v1.RunResponse;
+import io.warmsort.v1.TraceRequest;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -74,6 +77,31 @@ class RealDriversTest extends DaemonFixture {
                 .hasSize(200)
                 .doesNotContainValue(ByteString.EMPTY)
                 .isEqualTo(matchesByPair(request, Engine.ENGINE_CPU));
+    }
+
+    @Test
+    void openClServesARaggedTopKAndATrace() throws Exception {
+        var request = sortOf(array(F32).setRaw(randomBytes(4 * 20_000)))
+                .setValues(array(U8, 20_000, 3).setRaw(randomBytes(3 * 20_000)))
+                .setSegmentOffsets(ints(I64, 0, 7, 7, 20_000))
+                .setIndexDtype(DType.DTYPE_I64)
+                .setLimit(100);
+        var onDevice = client.stub.sort(request.setEngine(Engine.ENGINE_OPENCL).build());
+        var onHost = client.stub.sort(request.setEngine(Engine.ENGINE_CPU).build());
+        assertThat(onDevice.getStats().getAlgorithm()).isEqualTo("radix");
+        assertThat(onDevice.toBuilder().clearStats().build())
+                .isEqualTo(onHost.toBuilder().clearStats().build());
+
+        ByteString keys = randomBytes(4 * 21);
+        for (Algorithm network : List.of(Algorithm.ALGORITHM_BITONIC, Algorithm.ALGORITHM_ODD_EVEN)) {
+            var trace = client.stub.trace(TraceRequest.newBuilder()
+                    .setKeys(array(F32).setRaw(keys))
+                    .setDescending(true)
+                    .setEngine(Engine.ENGINE_OPENCL)
+                    .setAlgorithm(network)
+                    .build());
+            assertThat(trace.getStepsList().getLast().getKeys().getRaw()).isEqualTo(sorted(F32, true, keys));
+        }
     }
 
     private Map<Long, ByteString> matchesByPair(MatchPairsRequest.Builder request, Engine engine) throws Exception {
