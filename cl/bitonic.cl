@@ -4,11 +4,13 @@
 
 #define HELD (1 << FUSED)
 
-// The position of a thread's j-th item, for steps that start at bit `top`.
-INLINE ulong held_position(ulong thread, uint j, uint top, bool flip) {
-  uint low_bits = top + 1 - FUSED;
-  ulong low = (1ul << low_bits) - 1;
-  return (thread & ~low) << FUSED | (ulong)j << low_bits | ((flip && j >= HELD / 2 ? ~thread : thread) & low);
+// How many items of a tile a thread loads at a time. Each may be of another row, and rows take registers.
+#define MOVED 4
+
+// The position of a thread's j-th item, for steps that start at bit `top`. Its low 32 bits are enough to index a row.
+INLINE uint held_position(uint thread, uint j, uint top, bool flip) {
+  uint low_bits = top + 1 - FUSED, low = (1u << low_bits) - 1;
+  return (thread & ~low) << FUSED | j << low_bits | ((flip && j >= HELD / 2 ? ~thread : thread) & low);
 }
 
 INLINE void compare_held(Item* items, int bit, bool flip) {
@@ -32,7 +34,7 @@ INLINE void sort_held(Item* items) {
 // Steps that reach beyond a work-group's tile.
 kernel GROUP_SIZE(PLAIN_THREADS) void bitonic_global(IO_PARAMETERS, uint row_bits, uint top, uint steps, uint flip) {
   Io io = IO;
-  Row row = place_of(io, held_position(thread_number(), 0, top, flip), row_bits).row;
+  Row row = row_of(io, thread_number() >> (row_bits - FUSED));
   Place places[HELD];
   Item items[HELD];
   UNROLLED for (uint j = 0; j < HELD; j++)
@@ -51,11 +53,14 @@ kernel void bitonic_local(IO_PARAMETERS, uint row_bits, uint last, uint whole, l
   Io io = IO;
   uint t = get_local_id(0), threads = get_local_size(0);
   ulong first = get_group_id(0) * (ulong)threads * HELD + t;
-  Place places[HELD];
+  Place places[MOVED];
   Item items[HELD];
-  UNROLLED for (uint j = 0; j < HELD; j++) places[j] = place_of(io, first + j * threads, row_bits);
-  load_places(items, HELD, io, places);
-  UNROLLED for (uint j = 0; j < HELD; j++) tile[spaced(j * threads + t)] = items[j];
+#pragma unroll 1
+  for (uint i = 0; i < HELD; i += MOVED) {
+    UNROLLED for (uint j = 0; j < MOVED; j++) places[j] = place_of(io, first + (i + j) * threads, row_bits);
+    load_places(items, MOVED, io, places);
+    UNROLLED for (uint j = 0; j < MOVED; j++) tile[spaced((i + j) * threads + t)] = items[j];
+  }
   sync_group();
 
   uint stage = whole ? FUSED - 1 : last - 1, top = stage;
@@ -71,9 +76,10 @@ kernel void bitonic_local(IO_PARAMETERS, uint row_bits, uint last, uint whole, l
     top = top < FUSED ? ++stage : top - steps;
   } while (stage < last);
 
-  UNROLLED for (uint j = 0; j < HELD; j++) {
-    items[j] = tile[spaced(j * threads + t)];
-    places[j] = place_of(io, first + j * threads, row_bits);
+#pragma unroll 1
+  for (uint i = 0; i < HELD; i++) {
+    items[0] = tile[spaced(i * threads + t)];
+    places[0] = place_of(io, first + i * threads, row_bits);
+    store_places(io, places, items, 1);
   }
-  store_places(io, places, items, HELD);
 }

@@ -21,6 +21,19 @@ INLINE void load_items(Item* items, uint many, Io io, uint first, uint row_start
   }
 }
 
+// A group's threads read `count` items from `first` on, RUN each. Those beyond the end are copies of the last.
+INLINE void load_tile(Item* items, Io io, uint first, uint count, uint row_start, uint threads) {
+  uint t = get_local_id(0);
+  if (INDEXED && io.job.from_input) {
+    UNROLLED for (int j = 0; j < RUN; j++) {
+      uint position = first + min(j * threads + t, count - 1);
+      items[j] = load_input(io, position, position - row_start);
+    }
+  } else {
+    UNROLLED for (int j = 0; j < RUN; j++) items[j] = unpack((io.source + first)[min(j * threads + t, count - 1)]);
+  }
+}
+
 INLINE void encode_items(Item* items, uint many, Io io) {
   if (!io.job.from_input) return;
   if (io.job.order.kind == KIND_FLOAT) {
@@ -44,28 +57,33 @@ INLINE void decode_items(Item* items, uint many, Io io) {
 INLINE uint stored_length(Io io) { return io.job.to_output ? io.job.limit : NO_LIMIT; }
 INLINE uint stored_start(Io io, Row row) { return io.job.to_output ? row.output : row.start; }
 
-// `position` counts from the start of the array.
-INLINE void store_at(Io io, Row row, size_t position, Item item) {
-#if INDEXED
-  if (io.job.to_output) {
-    if (io.job.writes_keys) {
-      bool lost_bits = io.job.order.kind == KIND_FLOAT && is_zero_or_nan(item.key);
-      io.keys_out[position] = lost_bits ? io.keys[row.input + item.index] : (Stored)item.key;
-    }
-    if (io.job.index_bytes == 4) ((global uint*)io.indices_out)[position] = item.index;
-    if (io.job.index_bytes == 8) ((global ulong*)io.indices_out)[position] = item.index;
-#if CARRIED
-    if (io.job.carries_values) io.values_out[position] = item.value;
-#endif
+// Writes the items whose `first + j * stride` is below `count`, that far past `start`. `first` may be negative.
+INLINE void store_items(Io io, Row row, uint start, int first, uint count, Item* items, uint many, uint stride) {
+#define FOR_STORED UNROLLED for (int j = 0; j < (int)many; j++) if ((uint)(first + j * stride) < count)
+  long at = (long)start + first;
+  if (!INDEXED || !io.job.to_output) {
+    // For keys alone, the host passes the output as the target.
+    FOR_STORED (io.target + at)[j * stride] = pack(items[j]);
     return;
   }
+#if INDEXED
+  if (io.job.writes_keys) {
+    if (io.job.order.kind == KIND_FLOAT) {
+      FOR_STORED if (is_zero_or_nan(items[j].key)) items[j].key = io.keys[row.input + items[j].index];
+    }
+    FOR_STORED (io.keys_out + at)[j * stride] = items[j].key;
+  }
+  if (io.job.index_bytes == 4) FOR_STORED ((global uint*)io.indices_out + at)[j * stride] = items[j].index;
+  if (io.job.index_bytes == 8) FOR_STORED ((global ulong*)io.indices_out + at)[j * stride] = items[j].index;
 #endif
-  // For keys alone, the host passes the output as the target.
-  io.target[position] = pack(item);
+#if CARRIED
+  if (io.job.carries_values) FOR_STORED (io.values_out + at)[j * stride] = items[j].value;
+#endif
+#undef FOR_STORED
 }
 
 INLINE void store_item(Io io, Row row, uint index, Item item) {
-  if (index < stored_length(io)) store_at(io, row, stored_start(io, row) + index, item);
+  store_items(io, row, stored_start(io, row) + index, 0, index < stored_length(io), &item, 1, 0);
 }
 
 // Reads one item of each place. Those beyond the end of their row are padding.
@@ -93,11 +111,7 @@ INLINE void store_tile(Io io, Row row, uint first, uint count, local const Item*
   // Rows of threads start on a sector, which can take one more of them.
   int mine = get_local_id(0) - start % SECTOR;
   Item items[RUN + 1];
-  UNROLLED for (int j = 0; j <= RUN; j++) {
-    items[j] = item_of(0);
-    if ((uint)(mine + j * threads) < count) items[j] = tile[mine + j * (int)threads];
-  }
+  UNROLLED for (int j = 0; j <= RUN; j++) items[j] = tile[min((uint)(mine + j * threads), threads * RUN - 1)];
   decode_items(items, RUN + 1, io);
-  UNROLLED for (int j = 0; j <= RUN; j++)
-    if ((uint)(mine + j * threads) < count) store_at(io, row, (long)start + mine + j * threads, items[j]);
+  store_items(io, row, start, mine, count, items, RUN + 1, threads);
 }

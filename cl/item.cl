@@ -20,12 +20,6 @@ INLINE Packed pack(Item item) { return (Packed)item.key; }
 INLINE Key split_key(Item item, bool by_index) { return item.key; }
 INLINE bool before(Item a, Item b) { return a.key < b.key; }
 
-INLINE void put_in_order(Item* a, Item* b) {
-  Key low = min(a->key, b->key);
-  b->key = max(a->key, b->key);
-  a->key = low;
-}
-
 #else
 
 #if KEY_BITS == 64
@@ -96,11 +90,14 @@ INLINE Item choose(bool first, Item a, Item b) {
   return item;
 }
 
-#if INDEXED
 INLINE void put_in_order(Item* a, Item* b) {
   bool swap = before(*b, *a);
   Item low = choose(swap, *b, *a);
+#if KEY_BITS == 64 && !INDEXED
+  // Given two choices, compilers compare twice.
+  b->key ^= a->key ^ low.key;
+#else
   *b = choose(swap, *a, *b);
+#endif
   *a = low;
 }
-#endif

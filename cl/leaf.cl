@@ -10,10 +10,9 @@ INLINE Span find_span(Io io, ulong spans, uint tiles_a_row, uint threads) {
 }
 
 INLINE void sort_leaf(Io io, Span span, uint threads, local Item* tile, local uint4* bins, local GroupScratch* group) {
-  uint t = get_local_id(0);
   Item items[RUN];
   uint row_start = INDEXED && io.job.from_input ? row_of(io, span.row).start : 0;
-  load_items(items, RUN, io, span.start + t, row_start, threads, span.count - t);
+  load_tile(items, io, span.start, span.count, row_start, threads);
   encode_items(items, RUN, io);
   sort_tile(items, span.count, span.by_index, threads, tile, bins, group);
   Row row = row_of(io, span.row);

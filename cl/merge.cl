@@ -19,8 +19,8 @@ INLINE MergeTile merge_tile_of(Io io, uint tile, uint tiles_a_row, uint width) {
   return found;
 }
 
-// One thread a tile: how many items of the left run come before it.
-kernel GROUP_SIZE(PLAIN_THREADS) void merge_splits(IO_PARAMETERS, ulong splits, uint tiles_a_row, uint width) {
+// One thread a tile: how many items of the left run come before it. Small groups spread the waiting over more units.
+kernel GROUP_SIZE(SPLIT_THREADS) void merge_splits(IO_PARAMETERS, ulong splits, uint tiles_a_row, uint width) {
   Io io = IO;
   MergeTile tile = merge_tile_of(io, thread_number(), tiles_a_row, width);
   if (tile.first >= tile.row.length) return;
@@ -30,14 +30,15 @@ kernel GROUP_SIZE(PLAIN_THREADS) void merge_splits(IO_PARAMETERS, ulong splits, 
   ((global uint*)(io.scratch + splits))[thread_number()] = taken;
 }
 
-kernel GROUP_SIZE(MERGE_THREADS) void merge(IO_PARAMETERS, ulong splits, uint tiles_a_row, uint width) {
+// Passes run `backwards` by turns, so that each starts with what the last left in the cache.
+kernel GROUP_SIZE(MERGE_THREADS) void merge(IO_PARAMETERS, ulong splits, uint tiles_a_row, uint width, uint backwards) {
   Io io = IO;
   local Item items[MERGE_TILE];
-  uint t = get_local_id(0);
-  MergeTile tile = merge_tile_of(io, get_group_id(0), tiles_a_row, width);
+  uint t = get_local_id(0), number = backwards ? get_num_groups(0) - 1 - get_group_id(0) : get_group_id(0);
+  MergeTile tile = merge_tile_of(io, number, tiles_a_row, width);
   if (tile.first >= tile.row.length) return;
 
-  global const uint* split = (global const uint*)(io.scratch + splits) + get_group_id(0);
+  global const uint* split = (global const uint*)(io.scratch + splits) + number;
   uint earlier = tile.first - tile.pair, rest = tile.left_count + tile.right_count - earlier;
   uint count = min(rest, (uint)MERGE_TILE), from_left = (rest > MERGE_TILE ? split[1] : tile.left_count) - split[0];
   uint left = tile.row.start + tile.pair + split[0];

@@ -31,5 +31,5 @@ kernel GROUP_SIZE(PLAIN_THREADS) void short_rows(IO_PARAMETERS) {
 
   FOR_PRESENT(j, SHORT_ROW_ITEMS, ROW_THREADS, left) items[j] = shared[j * ROW_THREADS + lane];
   decode_items(items, SHORT_ROW_ITEMS, io);
-  FOR_PRESENT(j, SHORT_ROW_ITEMS, ROW_THREADS, left) store_item(io, row, j * ROW_THREADS + lane, items[j]);
+  store_items(io, row, row.output, lane, min(length, io.job.limit), items, SHORT_ROW_ITEMS, ROW_THREADS);
 }

@@ -4,12 +4,7 @@
 
 #define BIN_VECTORS 2
 #define TILE_BINS(threads) ((threads) * BIN_VECTORS * 4)
-#ifndef CROWD
 #define CROWD 16
-#endif
-#ifndef RESPREADS
-#define RESPREADS 2
-#endif
 #define MENDING_ROUNDS 6
 
 // OpenCL wants local arrays declared in the kernel itself.
@@ -42,10 +37,10 @@ INLINE bool counts_to_starts(local uint4* bins, uint threads, local GroupScratch
 }
 
 // The range of the group's keys, in steps of 2^shift from `base`. They must fit 32 bits.
-INLINE void find_range(Key* low, Key* high, Key base, uint shift, const Key* keys, int left, uint threads,
+INLINE void find_range(Key* low, Key* high, Key base, uint shift, const Key* keys, uint threads,
                        local GroupScratch* group) {
   uint first = UINT_MAX, last = 0;
-  FOR_PRESENT(j, RUN, threads, left) {
+  UNROLLED for (int j = 0; j < RUN; j++) {
     uint step = (keys[j] - base) >> shift;
     first = min(first, step);
     last = max(last, step);
@@ -56,24 +51,24 @@ INLINE void find_range(Key* low, Key* high, Key base, uint shift, const Key* key
 }
 
 // A line that covers the group's keys closely. Comparing 64 bits is slow, so wide keys are taken a word at a time.
-INLINE Line fit_line(const Key* keys, int left, uint threads, local GroupScratch* group) {
+INLINE Line fit_line(const Key* keys, uint threads, local GroupScratch* group) {
   Key low, high;
-  find_range(&low, &high, 0, sizeof(Key) * 8 - 32, keys, left, threads, group);
+  find_range(&low, &high, 0, sizeof(Key) * 8 - 32, keys, threads, group);
 #if KEY_BITS == 64
   if ((high - low) >> 36 == 0) {
     sync_group();
-    find_range(&low, &high, low, 64 - clz((high - low) >> 32), keys, left, threads, group);
+    find_range(&low, &high, low, 64 - clz((high - low) >> 32), keys, threads, group);
   }
 #endif
   return line_over(low, high, TILE_BINS(threads));
 }
 
-// Stretches each bin to the share of the tile that its items will take. A spot's bin is mul_hi(spot, scale), and the
-// low half of that product is its place within the bin.
-#define SPOT_FRACTION_BITS 18
-INLINE uint stretch_spot(uint spot, uint scale, local const uint* starts) {
-  uint bin = mul_hi(spot, scale), start = starts[bin];
-  return (start << SPOT_FRACTION_BITS) + mul_hi(spot * scale, (starts[bin + 1] - start) << SPOT_FRACTION_BITS);
+// Stretches each bin to the share of the tile that its items will take, and returns a key's new bin.
+INLINE uint stretched_bin(Key key, Line line, Line positions, local const uint* starts) {
+  // The upper half is the bin, and the lower the key's place within it.
+  uint spot = mul_hi(top_word(key - line.low, line.shift), line.scale << 16);
+  uint start = starts[spot >> 16], end = starts[(spot >> 16) + 1];
+  return bin_within(positions, (start << 16) + (spot & 0xffff) * (end - start));
 }
 
 // Puts the items into the tile in the order of their bins. Returns whether a bin may still be out of order.
@@ -87,23 +82,32 @@ INLINE bool spread_items(const Item* items, uint count, bool by_index, uint thre
   clear_bins(bins, threads);
   if (t < RUN) tile[count + t] = last_item();
   if (t == 0) counters[TILE_BINS(threads)] = count;
-  Line line = fit_line(keys, left, threads, group);
+  Line line = fit_line(keys, threads, group);
   bool one_key_a_bin = line.high - line.low < TILE_BINS(threads) / 2;
 
-  uint spots[RUN], scale = line.scale;
-  UNROLLED for (int j = 0; j < RUN; j++) spots[j] = top_word(keys[j] - line.low, line.shift);
-  for (uint spread = 0;; spread++) {
-    FOR_PRESENT(j, RUN, threads, left) atomic_inc(&counters[mul_hi(spots[j], scale)]);
-    sync_group();
-    bool crowded = counts_to_starts(bins, threads, group);
-    if (group_count(crowded && !one_key_a_bin && spread < RESPREADS, threads, group) == 0) break;
-    FOR_PRESENT(j, RUN, threads, left) spots[j] = stretch_spot(spots[j], scale, counters);
-    scale = (TILE_BINS(threads) << (32 - SPOT_FRACTION_BITS)) / count;
+  FOR_PRESENT(j, RUN, threads, left) atomic_inc(&counters[bin_within(line, keys[j])]);
+  sync_group();
+  bool crowded = counts_to_starts(bins, threads, group);
+#ifdef X_NO
+  sync_group();
+  if (1) {
+#else
+  if (group_count(crowded && !one_key_a_bin, threads, group) == 0) {
+#endif
+    FOR_PRESENT(j, RUN, threads, left) tile[atomic_inc(&counters[bin_within(line, keys[j])])] = items[j];
+  } else {
+    Line positions = line_over(0, count << 16, TILE_BINS(threads));
+    uint stretched[RUN];
+    UNROLLED for (int j = 0; j < RUN; j++) stretched[j] = stretched_bin(keys[j], line, positions, counters);
     sync_group();
     clear_bins(bins, threads);
     sync_group();
+    FOR_PRESENT(j, RUN, threads, left) atomic_inc(&counters[stretched[j]]);
+    sync_group();
+    counts_to_starts(bins, threads, group);
+    sync_group();
+    FOR_PRESENT(j, RUN, threads, left) tile[atomic_inc(&counters[stretched[j]])] = items[j];
   }
-  FOR_PRESENT(j, RUN, threads, left) tile[atomic_inc(&counters[mul_hi(spots[j], scale)])] = items[j];
   sync_group();
   return INDEXED || !one_key_a_bin;
 }
@@ -122,7 +126,8 @@ INLINE uint mend_seams(Item* run, bool shifted, uint count, uint threads, local 
   return group_count(broken, threads, group);
 }
 
-// Thread t brings items t, t + threads and so on, below `count`, which is at least 1. They end up sorted in the tile.
+// Thread t brings items t, t + threads and so on. Those below `count`, which is at least 1, end up sorted in the tile,
+// and the others must be copies of them.
 // `by_index` promises that their keys are equal.
 INLINE void sort_tile(Item* items, uint count, bool by_index, uint threads, local Item* tile, local uint4* bins,
                       local GroupScratch* group) {

@@ -80,7 +80,9 @@ INLINE void enlist(Bucket bucket, Io io, Pass pass, local uint* claims) {
 kernel GROUP_SIZE(DIGITS) void admit(RADIX_PARAMETERS) {
   Io io = IO;
   local uint claims[TALLIES];
+  // Several groups need the host to clear the tally. One saves that launch.
+  if (get_num_groups(0) == 1 && get_local_id(0) < TALLIES) io.tally[get_local_id(0)] = 0;
   Row row = row_of(io, thread_number());
-  Bucket bucket = {.span = {row.start, row.length > SHORT_ROW ? row.length : 0, thread_number()}};
+  Bucket bucket = {.span = {row.start, row.length > SHORT_ROW ? row.length : 0, (uint)thread_number()}};
   enlist(bucket, io, pass, claims);
 }

@@ -56,10 +56,8 @@ kernel GROUP_SIZE(PLAN_THREADS) void plan(RADIX_PARAMETERS) {
   // The seed is new for every job, so no input can be built to mislead the sample.
   uint samples = min((uint)(PLAN_THREADS * RUN), (uint)WINDOW << digit_bits), salt = scramble(pass.seed + index);
   Item items[RUN];
-  UNROLLED for (uint j = 0; j < RUN; j++) {
-    uint i = j * PLAN_THREADS + t;
-    items[j] = i < samples ? load_item(io, span.start + mul_hi(scramble(salt + i), span.count), 0) : last_item();
-  }
+  UNROLLED for (uint j = 0; j < RUN; j++)
+    items[j] = load_item(io, span.start + mul_hi(scramble(salt + min(j * PLAN_THREADS + t, samples - 1)), span.count), 0);
   encode_items(items, RUN, io);
   UNROLLED for (uint j = 0; j < RUN; j++) items[j] = item_of(split_key(items[j], span.by_index));
   sort_tile(items, samples, false, PLAN_THREADS, tile, bins, &group);

@@ -33,8 +33,8 @@ public record SortTuning(
     public static SortTuning large(ItemFormat format) {
         int scatterItems = switch (format.localBytes()) {
             case 4 -> 24;
-            case 8 -> 16;
-            case 12 -> 11;
+            case 8 -> format.indexed() ? 15 : 16;
+            case 12 -> 13;
             default -> 8;
         };
         int countItems = format.keyBytes() == Long.BYTES ? 8 : 16;

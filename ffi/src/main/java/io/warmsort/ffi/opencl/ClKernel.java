@@ -6,6 +6,8 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.HashMap;
+import java.util.Map;
 
 /** A kernel and its current arguments. For one thread at a time. */
 public final class ClKernel extends ClObject {
@@ -19,6 +21,7 @@ public final class ClKernel extends ClObject {
     private static final int WORK_GROUP_SIZE = 0x11b0;
 
     private final String name;
+    private final Map<Integer, ClBuffer> buffers = new HashMap<>();
 
     public ClKernel(ClProgram program, String name) {
         super(create(program, name), RELEASE);
@@ -50,8 +53,13 @@ public final class ClKernel extends ClObject {
     }
 
     public void set(int index, ClBuffer buffer) {
-        try (var arena = Arena.ofConfined()) {
-            set(index, arena.allocateFrom(ADDRESS, buffer.handle()));
+        MemorySegment handle = buffer.handle();
+        // A launch's many buffers seldom change, and each call delays the device.
+        if (!buffer.equals(buffers.get(index))) {
+            try (var arena = Arena.ofConfined()) {
+                set(index, arena.allocateFrom(ADDRESS, handle));
+            }
+            buffers.put(index, buffer);
         }
     }
 

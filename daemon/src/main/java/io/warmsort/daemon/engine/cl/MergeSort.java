@@ -8,10 +8,14 @@ import java.util.Optional;
 
 /** The merge sort of cl/merge.cl: leaves make sorted runs in local memory, and each pass doubles them. */
 final class MergeSort {
+    private static final int SPLIT_THREADS = 32;
+
     private MergeSort() {}
 
     static void addTo(KernelSource source, SortTuning tuning) {
-        source.define("MERGE_THREADS", tuning.mergeThreads()).include("merge.cl");
+        source.define("MERGE_THREADS", tuning.mergeThreads())
+                .define("SPLIT_THREADS", SPLIT_THREADS)
+                .include("merge.cl");
     }
 
     /** Rows that are merged are longer than two tiles, and count as at most twice as long as they are. */
@@ -37,8 +41,17 @@ final class MergeSort {
             int width = tuning.largestLeaf() << pass;
             Area next = run.areaAfter(runs);
             Optional<Area> target = pass == passes - 1 ? OUTPUT : Optional.of(next);
-            run.launchThreads(
-                    Family.MERGE, "merge_splits", tiles, runs, target, run.layout.mergeSplits, tilesARow, width);
+            long splits = run.layout.mergeSplits;
+            run.launch(
+                    Family.MERGE,
+                    "merge_splits",
+                    Math.ceilDiv(tiles, SPLIT_THREADS),
+                    SPLIT_THREADS,
+                    runs,
+                    target,
+                    splits,
+                    tilesARow,
+                    width);
             run.launch(
                     Family.MERGE,
                     "merge",
@@ -46,9 +59,10 @@ final class MergeSort {
                     tuning.mergeThreads(),
                     runs,
                     target,
-                    run.layout.mergeSplits,
+                    splits,
                     tilesARow,
-                    width);
+                    width,
+                    1 - pass % 2);
             runs = runs.in(next);
         }
     }

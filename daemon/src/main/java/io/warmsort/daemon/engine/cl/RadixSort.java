@@ -82,7 +82,9 @@ final class RadixSort {
     }
 
     private Supplier<int[]> admit() {
-        run.fillTally(0);
+        if (unfinished.rows() > DIGITS) {
+            run.fillTally(0);
+        }
         run.launch(
                 Family.RADIX,
                 "admit",

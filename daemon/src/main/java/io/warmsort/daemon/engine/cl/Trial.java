@@ -24,10 +24,6 @@ final class Trial {
     /** A prime above every count: stepping by it visits each index once. */
     private static final long STEP = 2_147_483_647;
 
-    // Curves that rise within 0..1, and give each key from its place in the result.
-    private static final DoubleUnaryOperator EVEN = x -> x;
-    private static final DoubleUnaryOperator SKEWED = x -> x < 0.5 ? 0 : x * x * x;
-
     private final Engine engine;
     private final Kernels kernels;
     private final ItemFormat format;
@@ -41,20 +37,26 @@ final class Trial {
     void run() {
         SortTuning tuning = kernels.tuning;
         int many = 4 * Math.max(tuning.largestLeaf(), tuning.tileItems()) + 1;
-        check(Algorithm.RADIX, many, many, SKEWED);
+        check(Algorithm.RADIX, many, many, Trial::skewed);
         // A software device would spend a minute compiling kernels that its job may never use.
         if (!engine.facts().gpu()) {
             return;
         }
-        check(Algorithm.RADIX, many, many, EVEN);
-        check(Algorithm.RADIX, Leaves.SHORT_ROW, many, SKEWED);
-        tuning.leafThreads().forEach(threads -> check(Algorithm.RADIX, threads * SortTuning.RUN - 1, many, SKEWED));
-        tuning.selectThreads().forEach(threads -> check(Algorithm.RADIX, many, threads, EVEN));
-        check(Algorithm.MERGE, many, many, SKEWED);
-        check(Algorithm.BITONIC, many, many, SKEWED);
-        check(Algorithm.ODD_EVEN, 3000, many, SKEWED);
+        check(Algorithm.RADIX, many, many, x -> x);
+        check(Algorithm.RADIX, Leaves.SHORT_ROW, many, Trial::skewed);
+        tuning.leafThreads()
+                .forEach(threads -> check(Algorithm.RADIX, threads * SortTuning.RUN - 1, many, Trial::skewed));
+        tuning.selectThreads().forEach(threads -> check(Algorithm.RADIX, many, threads, x -> x));
+        check(Algorithm.MERGE, many, many, Trial::skewed);
+        check(Algorithm.BITONIC, many, many, Trial::skewed);
+        check(Algorithm.ODD_EVEN, 3000, many, Trial::skewed);
     }
 
+    private static double skewed(double x) {
+        return x < 0.5 ? 0 : x * x * x;
+    }
+
+    /** The curve rises within 0..1, and gives each key from its place in the result. */
     private void check(Algorithm algorithm, int count, int limit, DoubleUnaryOperator curve) {
         int width = format.keyBytes();
         // Each key is written as a long, whose spare bytes the next key covers.

@@ -2,8 +2,10 @@ package io.warmsort.daemon.engine.cl;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.warmsort.daemon.engine.SortChecks;
-import io.warmsort.daemon.plan.RadixTuning;
+import io.warmsort.daemon.engine.Sorter;
+import io.warmsort.daemon.job.Algorithm;
+import io.warmsort.daemon.plan.ItemFormat;
+import io.warmsort.daemon.plan.SortTuning;
 import io.warmsort.ffi.opencl.ClBuffer;
 import io.warmsort.ffi.opencl.ClContext;
 import io.warmsort.ffi.opencl.ClKernel;
@@ -11,28 +13,37 @@ import io.warmsort.ffi.opencl.ClProgram;
 import io.warmsort.ffi.opencl.ClQueue;
 import io.warmsort.workloads.Distribution;
 import io.warmsort.workloads.KeyType;
+import io.warmsort.workloads.Layout;
+import io.warmsort.workloads.SortTask;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Runs the kernels in oclgrind, which only prints what it finds, and so needs a process of its own. */
 @DisabledIfSystemProperty(named = TestDevice.GPU_PROPERTY, matches = "true", disabledReason = "uses a simulator")
 class OclgrindTest {
     private static final String DRIVER = "/usr/lib/oclgrind/liboclgrind-rt-icd.so";
 
+    enum Algorithms {
+        RADIX_OF_KEYS,
+        STABLE_RADIX,
+        THE_OTHERS
+    }
+
     @TempDir
     Path folder;
 
     @ParameterizedTest
-    @ValueSource(strings = {"U8", "I32", "F64"})
-    void findsNothingInTheRadixSort(String type) throws Exception {
-        assertThat(simulate(type)).isEmpty();
+    @EnumSource
+    void findsNothingIn(Algorithms group) throws Exception {
+        assertThat(simulate(group.name())).isEmpty();
     }
 
     @Test
@@ -76,14 +87,14 @@ class OclgrindTest {
             if (arguments[0].equals("faulty")) {
                 runFaultyKernel();
             } else {
-                sort(KeyType.valueOf(arguments[0]));
+                sort(Algorithms.valueOf(arguments[0]));
             }
         }
 
-        private static void sort(KeyType type) {
-            // The portable sizes, but aiming at such short leaves that a few thousand keys take every path.
-            RadixTuning real = RadixTuning.portable(type.bytes());
-            var tuning = new RadixTuning(
+        /** The portable sizes, but aiming at such short leaves that a few thousand keys take every path. */
+        private static List<Variant> shortLeaves(ItemFormat format) {
+            SortTuning real = SortTuning.portable(format);
+            var tuning = new SortTuning(
                     real.scatterThreads(),
                     real.scatterItems(),
                     real.countThreads(),
@@ -91,15 +102,38 @@ class OclgrindTest {
                     real.counterBits(),
                     real.leafThreads(),
                     48);
-            var variant = new RadixVariant(type.bytes(), tuning, false);
-            try (var engine = OpenClEngine.open(TestDevice.device(), List.of(List.of(variant)))) {
-                for (var distribution : List.of(Distribution.UNIFORM, Distribution.AND_5)) {
-                    SortChecks.assertSorts(
-                            engine, type, true, SortChecks.keys(type, distribution, 20_001), "simulated");
+            return List.of(new Variant(format, tuning, false));
+        }
+
+        private static void sort(Algorithms group) {
+            var ragged = Layout.Segments.ofLengths(LongStream.of(0, 1, 32, 33, 700, 4700, 5));
+            try (var engine = OpenClEngine.open(TestDevice.device(), Simulated::shortLeaves)) {
+                Sorter radix = Sorter.of(engine, Algorithm.RADIX);
+                switch (group) {
+                    case RADIX_OF_KEYS -> {
+                        radix.verify(SortTask.of(KeyType.I32, Layout.flat(20_001)), Distribution.UNIFORM);
+                        radix.verify(SortTask.of(KeyType.F64, Layout.flat(20_001)), Distribution.AND_5);
+                        // Enough of one key to fill a local counter.
+                        radix.verify(SortTask.of(KeyType.U8, Layout.flat(150_000)), Distribution.MOSTLY_ZEROS);
+                    }
+                    case STABLE_RADIX -> {
+                        SortTask task =
+                                SortTask.of(KeyType.F32, ragged).indices(8).values(4);
+                        radix.verify(task, Distribution.MOSTLY_ZEROS);
+                        LongStream.of(5, 100, 600).forEach(k -> radix.verify(task.limit(k), Distribution.NORMAL));
+                    }
+                    case THE_OTHERS -> {
+                        SortTask task = SortTask.of(KeyType.F32, ragged).values(3);
+                        Sorter.of(engine, Algorithm.MERGE).verify(task, Distribution.NORMAL);
+                        Sorter.of(engine, Algorithm.BITONIC).verify(task, Distribution.NORMAL);
+                        Sorter.of(engine, Algorithm.ODD_EVEN).verify(task, Distribution.SORTED);
+                        Sorter.of(engine, Algorithm.ODD_EVEN)
+                                .verify(
+                                        SortTask.of(KeyType.F32, new Layout.Axis(2, 30, 3))
+                                                .values(3),
+                                        Distribution.NORMAL);
+                    }
                 }
-                // Enough of one key to fill a local counter.
-                SortChecks.assertSorts(
-                        engine, type, false, SortChecks.keys(type, Distribution.MOSTLY_ZEROS, 180_000), "simulated");
             }
         }
 

@@ -3,39 +3,45 @@ package io.warmsort.daemon.engine.cl;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.warmsort.daemon.engine.SortArrays;
 import io.warmsort.daemon.engine.SortChecks;
 import io.warmsort.daemon.engine.SortEngine;
-import io.warmsort.daemon.engine.SortEngineContract;
+import io.warmsort.daemon.engine.Sorter;
+import io.warmsort.daemon.job.Algorithm;
 import io.warmsort.daemon.job.DType;
-import io.warmsort.daemon.plan.RadixTuning;
+import io.warmsort.daemon.job.SortSpec;
+import io.warmsort.daemon.plan.ItemFormat;
+import io.warmsort.daemon.plan.SortPlan;
+import io.warmsort.daemon.plan.SortTuning;
 import io.warmsort.ffi.DriverException;
 import io.warmsort.workloads.Distribution;
 import io.warmsort.workloads.KeyType;
+import io.warmsort.workloads.Layout;
+import io.warmsort.workloads.SortTask;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
-class OpenClEngineTest extends SortEngineContract {
-    @Override
-    protected SortEngine engine() {
-        return TestDevice.engine();
-    }
+class OpenClEngineTest {
+    private final SortEngine engine = TestDevice.engine();
 
     @Test
     void aSortCancelledHalfWayLeavesItsInputAndTheEngineWhole() {
         int count = 2_000_000;
         var keys = SortChecks.keys(KeyType.U32, Distribution.UNIFORM, count);
         var after = SortChecks.keys(KeyType.U32, Distribution.ALL_EQUAL, count);
+        SortPlan plan = SortPlan.of(SortSpec.ofKeys(DType.U32, false, count), Algorithm.RADIX);
         var checks = new AtomicInteger();
-        try (var input = engine().allocate(keys.byteSize());
-                var output = engine().allocate(keys.byteSize());
-                var scratch = engine().allocate(engine().scratchBytes(DType.U32, count))) {
+        try (var input = engine.allocate(keys.byteSize());
+                var output = engine.allocate(keys.byteSize());
+                var scratch = engine.allocate(engine.scratchBytes(plan))) {
             input.write(0, keys);
-            assertThatThrownBy(() -> engine().sort(DType.U32, false, count, input, output, scratch, () -> {
-                        if (checks.incrementAndGet() == 2) {
+            assertThatThrownBy(() -> engine.sort(plan, SortArrays.ofKeys(input, output, scratch), () -> {
+                        if (checks.incrementAndGet() == 7) {
                             throw new CancellationException();
                         }
                     }))
@@ -43,27 +49,39 @@ class OpenClEngineTest extends SortEngineContract {
             input.read(0, after);
         }
         assertThat(after.mismatch(keys)).isEqualTo(-1);
-        SortChecks.assertSorts(engine(), KeyType.U32, false, keys, "after a cancellation");
-    }
-
-    @ParameterizedTest
-    @EnumSource
-    void theLongestSortFitsTheDevicesBuffers(DType type) {
-        long largest = engine().facts().largestBufferBytes();
-        long most = engine().mostKeys(type);
-        assertThat(engine().scratchBytes(type, most)).isLessThanOrEqualTo(largest);
-        assertThat(most).isGreaterThan(Math.min(RadixSort.MOST_KEYS, largest / type.bytes()) / 3);
+        SortChecks.assertSorts(engine, Algorithm.RADIX, KeyType.U32, false, keys, "after a cancellation");
     }
 
     @Test
     void aVariantThatTheDeviceCannotRunGivesWayToTheNext() {
-        var portable = new RadixVariant(4, RadixTuning.portable(4), false);
-        var impossible = new RadixVariant(4, new RadixTuning(256, 16, 256, 128, 13, List.of(256), 1024), false);
-        assertThatThrownBy(() -> OpenClEngine.open(TestDevice.device(), List.of(List.of(impossible))))
-                .isInstanceOf(DriverException.class)
-                .hasMessageContaining("a batch could overflow a local counter");
-        try (var engine = OpenClEngine.open(TestDevice.device(), List.of(List.of(impossible, portable)))) {
-            SortChecks.assertSortsAll(engine, KeyType.F32, 500_001);
+        ItemFormat format = ItemFormat.keys(4);
+        var portable = new Variant(format, SortTuning.portable(format), false);
+        var impossible = new Variant(format, new SortTuning(256, 16, 256, 128, 13, List.of(256), 1024), false);
+        try (var stuck = OpenClEngine.open(TestDevice.device(), _ -> List.of(impossible))) {
+            assertThatThrownBy(() -> SortChecks.assertSortsAll(stuck, Algorithm.RADIX, KeyType.F32, 1))
+                    .isInstanceOf(DriverException.class)
+                    .hasMessageContaining("a batch could overflow a local counter");
         }
+        try (var fallen = OpenClEngine.open(TestDevice.device(), _ -> List.of(impossible, portable))) {
+            SortChecks.assertSortsAll(fallen, Algorithm.RADIX, KeyType.F32, 500_001);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 8, 64})
+    void theBitonicSortTakesAnyGroupSize(int threads) {
+        inGroupsOf(threads)
+                .verify(SortTask.of(KeyType.F32, new Layout.Axis(3, 2501, 1)).indices(4), Distribution.ZIPF);
+    }
+
+    @Test
+    void aGroupSizeBeyondTheDeviceIsRefusedByName() {
+        assertThatThrownBy(
+                        () -> inGroupsOf(1 << 20).verify(SortTask.of(KeyType.U32, Layout.flat(9)), Distribution.ZIPF))
+                .hasMessageStartingWith("work_group_size is 1048576, but this device allows at most");
+    }
+
+    private Sorter inGroupsOf(int threads) {
+        return new Sorter(engine, spec -> new SortPlan(spec, Algorithm.BITONIC, OptionalInt.of(threads), false));
     }
 }

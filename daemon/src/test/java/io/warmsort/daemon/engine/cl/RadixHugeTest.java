@@ -2,9 +2,13 @@ package io.warmsort.daemon.engine.cl;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.warmsort.daemon.engine.SortArrays;
 import io.warmsort.daemon.engine.SortChecks;
 import io.warmsort.daemon.engine.SortEngine;
+import io.warmsort.daemon.job.Algorithm;
 import io.warmsort.daemon.job.Cancellation;
+import io.warmsort.daemon.job.SortSpec;
+import io.warmsort.daemon.plan.SortPlan;
 import io.warmsort.workloads.Distribution;
 import io.warmsort.workloads.KeySource;
 import io.warmsort.workloads.KeyType;
@@ -31,7 +35,9 @@ class RadixHugeTest {
 
     @Test
     void sortsMoreKeysThanAnIntCounts() {
-        long count = Math.min(RadixSort.MOST_KEYS, TestDevice.engine().mostKeys(SortChecks.dtype(KeyType.I16)));
+        // Leaves room for the lists in the scratch buffer.
+        long count = Math.min(
+                TestDevice.engine().mostKeys(), TestDevice.engine().facts().largestBufferBytes() / 3);
         assertSorts(KeyType.I16, count, Map.of("uniform", Distribution.UNIFORM));
     }
 
@@ -39,7 +45,7 @@ class RadixHugeTest {
         SortEngine engine = TestDevice.engine();
         try (var arena = Arena.ofShared();
                 var storage = engine.allocate(count * type.bytes());
-                var scratch = engine.allocate(engine.scratchBytes(SortChecks.dtype(type), count))) {
+                var scratch = engine.allocate(engine.scratchBytes(plan(type, false, count)))) {
             MemorySegment keys = arena.allocate(storage.bytes(), Long.BYTES);
             boolean descending = type.isUnsigned();
             for (var source : sources.entrySet()) {
@@ -47,13 +53,20 @@ class RadixHugeTest {
                 source.getValue().fill(type, keys, count);
                 long hash = SortOracle.multisetHash(type, keys);
                 inParallel(keys, storage::write);
-                engine.sort(SortChecks.dtype(type), descending, count, storage, storage, scratch, Cancellation.NEVER);
+                engine.sort(
+                        plan(type, descending, count),
+                        SortArrays.ofKeys(storage, storage, scratch),
+                        Cancellation.NEVER);
                 inParallel(keys, storage::read);
                 assertThat(SortOracle.fault(type, descending, hash, keys))
                         .as("%s, descending: %s", source.getKey(), descending)
                         .isEmpty();
             }
         }
+    }
+
+    private static SortPlan plan(KeyType type, boolean descending, long count) {
+        return SortPlan.of(SortSpec.ofKeys(SortChecks.dtype(type), descending, count), Algorithm.RADIX);
     }
 
     private static void inParallel(MemorySegment keys, BiConsumer<Long, MemorySegment> transfer) {

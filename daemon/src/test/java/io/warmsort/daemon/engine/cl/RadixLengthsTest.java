@@ -4,10 +4,14 @@ import static io.warmsort.daemon.engine.SortChecks.assertSorts;
 import static io.warmsort.daemon.engine.SortChecks.assertSortsAll;
 import static io.warmsort.daemon.engine.SortChecks.keys;
 
-import io.warmsort.daemon.engine.SortEngine;
-import io.warmsort.daemon.plan.RadixTuning;
+import io.warmsort.daemon.engine.Sorter;
+import io.warmsort.daemon.job.Algorithm;
+import io.warmsort.daemon.plan.ItemFormat;
+import io.warmsort.daemon.plan.SortTuning;
 import io.warmsort.workloads.Distribution;
 import io.warmsort.workloads.KeyType;
+import io.warmsort.workloads.Layout;
+import io.warmsort.workloads.SortTask;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -16,56 +20,68 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** The lengths at which the radix sort changes its way of working. */
 class RadixLengthsTest {
-    private static RadixTuning tuning(KeyType type) {
-        return RadixVariant.candidates(TestDevice.device(), type.bytes())
-                .getFirst()
-                .tuning();
+    private static SortTuning tuning(ItemFormat format) {
+        return Variant.candidates(TestDevice.device(), format).getFirst().tuning();
     }
 
-    private static void assertSortsAroundBoundaries(SortEngine engine, KeyType type, RadixTuning tuning) {
+    private static IntStream aroundBoundaries(SortTuning tuning) {
         int batch = tuning.countThreads() * tuning.countItems();
-        IntStream.concat(
-                        tuning.leafThreads().stream().mapToInt(threads -> threads * RadixTuning.RUN),
-                        IntStream.of(tuning.tileItems(), 2 * tuning.tileItems(), batch, 2 * batch))
+        return IntStream.concat(
+                        tuning.leafThreads().stream().mapToInt(threads -> threads * SortTuning.RUN),
+                        IntStream.of(Leaves.SHORT_ROW, tuning.tileItems(), 2 * tuning.tileItems(), batch, 2 * batch))
                 .flatMap(boundary -> IntStream.rangeClosed(boundary - 1, boundary + 1))
-                .distinct()
-                .forEach(count -> assertSortsAll(engine, type, count));
+                .distinct();
     }
 
-    private static int longestSingleLevel(RadixTuning tuning) {
+    private static int longestSingleLevel(SortTuning tuning) {
         return 384 * tuning.leafTarget();
     }
 
     @ParameterizedTest
     @EnumSource
     void aroundEveryLeafAndTile(KeyType type) {
-        assertSortsAroundBoundaries(TestDevice.engine(), type, tuning(type));
+        IntStream.concat(IntStream.of(0, 1), aroundBoundaries(tuning(ItemFormat.keys(type.bytes()))))
+                .forEach(count -> assertSortsAll(TestDevice.engine(), Algorithm.RADIX, type, count));
     }
 
     @ParameterizedTest
     @EnumSource
     void whereCountingStartsToLookAhead(KeyType type) {
-        int count = longestSingleLevel(tuning(type));
-        assertSorts(TestDevice.engine(), type, false, keys(type, Distribution.NORMAL, count), "normal");
-        assertSortsAll(TestDevice.engine(), type, count + 1);
+        int count = longestSingleLevel(tuning(ItemFormat.keys(type.bytes())));
+        var keys = keys(type, Distribution.NORMAL, count);
+        assertSorts(TestDevice.engine(), Algorithm.RADIX, type, false, keys, "normal");
+        assertSortsAll(TestDevice.engine(), Algorithm.RADIX, type, count + 1);
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"F32", "I64"})
+    void withValuesInRowsOfAllThoseLengths(KeyType type) {
+        SortTuning tuning = tuning(new ItemFormat(type.bytes(), true, true));
+        var lengths = IntStream.concat(aroundBoundaries(tuning), IntStream.of(longestSingleLevel(tuning) + 1));
+        SortTask task = SortTask.of(type, Layout.Segments.ofLengths(lengths.asLongStream()))
+                .values(4);
+        for (Distribution distribution : Distribution.values()) {
+            Sorter.of(TestDevice.engine(), Algorithm.RADIX).verify(task, distribution);
+        }
     }
 
     @ParameterizedTest
     @EnumSource(names = {"UNIFORM", "MOSTLY_ZEROS", "AND_3"})
     void beyondWhatOneCountCanSplit(Distribution distribution) {
-        int count = 3
-                * (RadixTuning.portable(4).leafTarget()
-                        << RadixTuning.portable(4).counterBits());
-        assertSorts(TestDevice.engine(), KeyType.I32, false, keys(KeyType.I32, distribution, count), "long");
+        SortTuning portable = SortTuning.portable(ItemFormat.keys(4));
+        int count = 2 * (portable.leafTarget() << portable.counterBits());
+        Sorter.of(TestDevice.engine(), Algorithm.RADIX)
+                .verify(SortTask.of(KeyType.I32, Layout.flat(count)), distribution);
     }
 
     /** So that hosts without such a GPU test its sizes too. */
     @Test
     void withTheLargeTuningOnPortablePrimitives() {
-        var variant = new RadixVariant(8, RadixTuning.large(8), false);
-        try (var engine = OpenClEngine.open(TestDevice.device(), List.of(List.of(variant)))) {
-            assertSortsAroundBoundaries(engine, KeyType.F64, variant.tuning());
-            assertSortsAll(engine, KeyType.F64, longestSingleLevel(variant.tuning()) + 1);
+        SortTuning large = SortTuning.large(ItemFormat.keys(8));
+        try (var engine =
+                OpenClEngine.open(TestDevice.device(), format -> List.of(new Variant(format, large, false)))) {
+            IntStream.concat(aroundBoundaries(large), IntStream.of(longestSingleLevel(large) + 1))
+                    .forEach(count -> assertSortsAll(engine, Algorithm.RADIX, KeyType.F64, count));
         }
     }
 }
