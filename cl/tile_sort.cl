@@ -88,14 +88,13 @@ INLINE bool spread_items(const Item* items, uint count, bool by_index, uint thre
   FOR_PRESENT(j, RUN, threads, left) atomic_inc(&counters[bin_within(line, keys[j])]);
   sync_group();
   bool crowded = counts_to_starts(bins, threads, group);
-#ifdef X_NO
-  sync_group();
-  if (1) {
-#else
-  if (group_count(crowded && !one_key_a_bin, threads, group) == 0) {
-#endif
+  bool stretch = group_count(crowded && !one_key_a_bin, threads, group) > 0;
+  if (!stretch) {
     FOR_PRESENT(j, RUN, threads, left) tile[atomic_inc(&counters[bin_within(line, keys[j])])] = items[j];
-  } else {
+  }
+  // PoCL 3.1 miscompiles an if-else with barriers in one arm only.
+  sync_group();
+  if (stretch) {
     Line positions = line_over(0, count << 16, TILE_BINS(threads));
     uint stretched[RUN];
     UNROLLED for (int j = 0; j < RUN; j++) stretched[j] = stretched_bin(keys[j], line, positions, counters);
@@ -107,8 +106,8 @@ INLINE bool spread_items(const Item* items, uint count, bool by_index, uint thre
     counts_to_starts(bins, threads, group);
     sync_group();
     FOR_PRESENT(j, RUN, threads, left) tile[atomic_inc(&counters[stretched[j]])] = items[j];
+    sync_group();
   }
-  sync_group();
   return INDEXED || !one_key_a_bin;
 }
 
