@@ -2,6 +2,7 @@ package io.warmsort.ffi.vulkan;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Objects;
 
 /** A kernel's push constants, added in the order of its declaration. */
 public final class Arguments {
@@ -17,7 +18,7 @@ public final class Arguments {
 
     /** Adds a {@code uint}. */
     public Arguments word(long value) {
-        bytes.putInt(Math.toIntExact(value));
+        bytes.putInt((int) Objects.checkIndex(value, 1L << Integer.SIZE));
         return this;
     }
 

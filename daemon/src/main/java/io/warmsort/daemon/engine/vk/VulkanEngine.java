@@ -1,6 +1,8 @@
 package io.warmsort.daemon.engine.vk;
 
 import io.warmsort.daemon.engine.MatchEngine;
+import io.warmsort.daemon.engine.NetworkEngine;
+import io.warmsort.daemon.engine.SortArrays;
 import io.warmsort.daemon.job.Cancellation;
 import io.warmsort.daemon.job.DType;
 import io.warmsort.daemon.job.DescriptorSet;
@@ -8,12 +10,16 @@ import io.warmsort.daemon.job.EngineKind;
 import io.warmsort.daemon.job.JobException;
 import io.warmsort.daemon.job.MatchSpec;
 import io.warmsort.daemon.job.SetPair;
+import io.warmsort.daemon.job.SortSpec;
 import io.warmsort.daemon.memory.Storage;
 import io.warmsort.daemon.plan.DeviceFacts;
 import io.warmsort.daemon.plan.MatchDevice;
 import io.warmsort.daemon.plan.MatchPlan;
 import io.warmsort.daemon.plan.MatchTuning;
+import io.warmsort.daemon.plan.NetworkStep;
 import io.warmsort.daemon.plan.RowForm;
+import io.warmsort.daemon.plan.SortPlan;
+import io.warmsort.daemon.plan.VulkanSortTuning;
 import io.warmsort.ffi.vulkan.Commands;
 import io.warmsort.ffi.vulkan.PhysicalDevice;
 import java.lang.foreign.MemorySegment;
@@ -24,10 +30,12 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** One Vulkan device, warm for matching. */
-record VulkanEngine(OpenDevice device, MatchDevice traits, MatchTuning tuning) implements MatchEngine {
+/** One Vulkan device, warm for matching and sorting. */
+record VulkanEngine(OpenDevice device, MatchDevice traits, MatchTuning tuning, VulkanSorter sorter)
+        implements MatchEngine, NetworkEngine {
     static VulkanEngine open(PhysicalDevice physical, MatchDevice traits, MatchTuning tuning, MatchEngine reference) {
-        var engine = new VulkanEngine(new OpenDevice(physical), traits, tuning);
+        var device = new OpenDevice(physical);
+        var engine = new VulkanEngine(device, traits, tuning, new VulkanSorter(device, VulkanSortTuning.of(traits)));
         try {
             WarmUp.run(engine, reference);
             engine.device.kernels.save();
@@ -40,7 +48,7 @@ record VulkanEngine(OpenDevice device, MatchDevice traits, MatchTuning tuning) i
 
     /** This engine in other sizes. The two share the device, so they run one job between them, and close as one. */
     VulkanEngine retuned(MatchTuning other) {
-        return new VulkanEngine(device, traits, other);
+        return new VulkanEngine(device, traits, other, sorter);
     }
 
     @Override
@@ -108,6 +116,31 @@ record VulkanEngine(OpenDevice device, MatchDevice traits, MatchTuning tuning) i
         } finally {
             commands.discard();
         }
+    }
+
+    @Override
+    public void warmUp() {
+        sorter.warmUp();
+    }
+
+    @Override
+    public long mostKeys() {
+        return VulkanSorter.MOST_KEYS;
+    }
+
+    @Override
+    public long scratchBytes(SortPlan plan) {
+        return sorter.scratchBytes(plan);
+    }
+
+    @Override
+    public Duration sort(SortPlan plan, SortArrays arrays, Cancellation cancellation) {
+        return sorter.sort(plan, arrays, cancellation);
+    }
+
+    @Override
+    public long step(SortSpec spec, NetworkStep step, Storage keys) {
+        return sorter.step(spec, step, keys);
     }
 
     @Override

@@ -16,6 +16,7 @@ import io.warmsort.daemon.engine.cpu.CpuMatchEngine;
 import io.warmsort.daemon.plan.MatchDevice;
 import io.warmsort.daemon.plan.MatchTuning;
 import io.warmsort.ffi.vulkan.Instance;
+import io.warmsort.ffi.vulkan.PhysicalDevice;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
@@ -38,13 +39,17 @@ abstract class VulkanConformance extends MatchConformance {
 
     final void open(Optional<Instance> drivers, UnaryOperator<MatchDevice> restrict) {
         try (var instance = drivers.orElseThrow(() -> new AssertionError("there is no Vulkan driver"))) {
-            var device = instance.devices().stream()
-                    .filter(candidate -> candidate.facts().gpu() == GPU)
-                    .findFirst()
-                    .orElseThrow(() -> new AssertionError(GPU ? "there is no GPU" : "there is no lavapipe"));
+            var device = deviceUnderTest(instance);
             MatchDevice traits = restrict.apply(VulkanEngines.describe(device.facts()));
             engine = VulkanEngine.open(device, traits, MatchTuning.of(traits), new CpuMatchEngine());
         }
+    }
+
+    static PhysicalDevice deviceUnderTest(Instance instance) {
+        return instance.devices().stream()
+                .filter(candidate -> candidate.facts().gpu() == GPU)
+                .findFirst()
+                .orElseThrow(() -> new AssertionError(GPU ? "there is no GPU" : "there is no lavapipe"));
     }
 
     @Override
