@@ -4,6 +4,7 @@ import io.warmsort.client.Algorithm;
 import io.warmsort.client.DType;
 import io.warmsort.client.Engine;
 import io.warmsort.client.Metric;
+import io.warmsort.client.Nans;
 import io.warmsort.protocol.Address;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -22,9 +23,12 @@ import picocli.CommandLine.ScopeType;
         usageHelpAutoWidth = true,
         subcommands = {
             SortCommand.class,
+ArgsortCommand.class,
+TopkCommand.class,
             MatchCommand.class,
             ColmapCommand.class,
-            ServeCommand.class,
+            TraceCommand.class,
+ServeCommand.class,
             DevicesCommand.class,
             BenchCommand.class,
         })
@@ -42,7 +46,8 @@ public final class Main {
                 .registerConverter(DType.class, Converters::dtype)
                 .registerConverter(Engine.class, text -> Converters.constant(Engine.class, text))
                 .registerConverter(Algorithm.class, text -> Converters.constant(Algorithm.class, text))
-                .registerConverter(Metric.class, text -> Converters.constant(Metric.class, text))
+                .registerConverter(Nans.class, text -> Converters.constant(Nans.class, text))
+.registerConverter(Metric.class, text -> Converters.constant(Metric.class, text))
                 .setParameterExceptionHandler(Errors::usage)
                 .setExecutionExceptionHandler(Errors::failure);
         try {

@@ -9,6 +9,7 @@ import io.warmsort.client.Matched;
 import io.warmsort.client.Metric;
 import java.io.IOException;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -68,7 +69,7 @@ final class MatchCommand implements Callable<Integer> {
         DescriptorPair pair = DescriptorPair.read(query, train, metric);
         try (Output output = Output.open(out)) {
             Format format = output.format(Format.NPZ, EnumSet.of(Format.NPZ, Format.TEXT));
-            output.refuseToReplace(query, train);
+            output.refuseToReplace(List.of(query, train));
             Matched matched;
             try (Link link = connection.connect()) {
                 matched = link.client().match(pair.query(), pair.train(), options());

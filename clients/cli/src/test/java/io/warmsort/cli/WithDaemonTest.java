@@ -38,11 +38,26 @@ class WithDaemonTest {
     }
 
     @Test
-    void anArrayOfRowsIsRefused() throws Exception {
-        shell.numpy("np.save('rows.npy', np.ones((2, 3)))");
-        assertThat(shell.run("./warmsort sort rows.npy"))
-                .isEqualTo(new Shell.Result(
-                        1, "", "warmsort: rows.npy: its shape is [2, 3], and only flat arrays can be sorted\n"));
+    void aTracePrintsItsStepsAndDrawsItsStates() throws Exception {
+        assertThat(shell.output("seq 4 -1 1 | ./warmsort trace - --engine opencl -o network.svg")).isEqualTo("""
+                STEP  NAME      SPAN  SWAPS
+                   1  flip         2      2
+                   2  flip         4      2
+                   3  disperse     2      2
+                3 steps, 6 swaps
+                """);
+        assertThat(shell.numpy("""
+                import xml.etree.ElementTree as xml
+                print([' '.join(state.itertext()) for state in xml.parse('network.svg').findall('{*}g')])
+                """)).isEqualTo("['4 3 2 1', '3 4 1 2', '2 1 4 3', '1 2 3 4']\n");
+    }
+
+    @Test
+    void aNamedAlgorithmRuns() throws Exception {
+        Shell.Result result = shell.run("seq 3 | ./warmsort argsort - --descending --engine opencl --algorithm bitonic --work-group-size 32 --stats");
+
+        assertThat(result.out()).isEqualTo("2\n1\n0\n");
+        assertThat(result.err()).contains("algorithm: bitonic");
     }
 
     @Test

@@ -26,10 +26,20 @@ final class Messages {
         return io.warmsort.v1.Metric.valueOf("METRIC_" + metric.name());
     }
 
+    static io.warmsort.v1.Nans encode(Nans nans) {
+        return io.warmsort.v1.Nans.valueOf("NANS_" + nans.name());
+    }
+
+    static io.warmsort.v1.DType encode(DType dtype) {
+        return io.warmsort.v1.DType.valueOf("DTYPE_" + dtype.name());
+    }
+
     static io.warmsort.v1.Array.Builder encode(Layout layout) {
-        return io.warmsort.v1.Array.newBuilder()
-                .setDtype(io.warmsort.v1.DType.valueOf("DTYPE_" + layout.dtype().name()))
-                .addAllShape(layout.shape());
+        return io.warmsort.v1.Array.newBuilder().setDtype(encode(layout.dtype())).addAllShape(layout.shape());
+    }
+
+    static Layout layoutOf(io.warmsort.v1.Array array) {
+        return new Layout(decode(DType.class, array.getDtype()), array.getShapeList());
     }
 
     static io.warmsort.v1.Array inline(Array array) {

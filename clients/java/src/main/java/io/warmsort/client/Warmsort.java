@@ -95,26 +95,49 @@ public final class Warmsort implements AutoCloseable {
         return sorted;
     }
 
-    /** A sorted copy of a flat array, on the Java heap. */
+    /** A sorted copy, on the Java heap. */
     public Array sort(Array keys, SortOptions options) {
-        Array sorted = Array.allocate(keys.layout());
-        sort(keys, sorted, options);
-        return sorted;
+        return sort(SortJob.of(keys), options).keys();
     }
 
-    /** Sorts a flat array into {@code out}, which has the same type and shape and may be {@code keys} itself. */
+    /** Sorts into {@code out}, which has the result's type and shape and may be {@code keys} itself. */
     public JobStats sort(Array keys, Array out, SortOptions options) {
         return sorting.sort(keys, out, options);
     }
 
-    /** Sorts a flat array and hands over the result as it arrives, to write it to a file without holding it. */
-    public <E extends Exception> JobStats sort(Array keys, SortOptions options, ChunkConsumer<E> consumer) throws E {
-        return sorting.sort(keys, options, consumer);
+    /** Any sort job, with its results on the Java heap. */
+    public SortResult sort(SortJob job, SortOptions options) {
+        return sorting.sort(job, options);
     }
 
-    /** Sorts on the server: no keys travel. {@code out} has the same type and shape, and may be {@code keys} itself. */
+    /** Any sort job, with its results handed over as they arrive, to write them to files without holding them. */
+    public <E extends Exception> JobStats sort(SortJob job, SortOptions options, SortConsumer<E> consumer) throws E {
+        return sorting.sort(job, options, consumer);
+    }
+
+    /** Sorts on the server: no keys travel. {@code out} has the same type, and may be {@code keys} itself. */
     public JobStats sort(DeviceArray keys, DeviceArray out, SortOptions options) {
-        return sorting.sort(keys, out, options);
+        return sort(DeviceSortJob.of(keys).keysTo(out), options).stats();
+    }
+
+    /** Any sort job on the server. Only its stats, and the offsets of a ragged top-k, come back. */
+    public SortResult sort(DeviceSortJob job, SortOptions options) {
+        return sorting.sort(job, options);
+    }
+
+    /** The i64 indices that sort each row. Equal keys keep their order. */
+    public Array argsort(Array keys, SortOptions options) {
+        return sort(SortJob.of(keys).indices(DType.I64).omitKeys(), options).indices();
+    }
+
+    /** The {@code k} largest keys of each row, largest first, and their i64 indices. */
+    public SortResult topk(Array keys, long k) {
+        return sort(SortJob.of(keys).indices(DType.I64), SortOptions.DEFAULT.descending().limit(k));
+    }
+
+    /** Runs {@link Algorithm#BITONIC} or {@link Algorithm#ODD_EVEN} on at most 512 keys, and returns every state. */
+    public Trace trace(Array keys, SortOptions options) {
+        return sorting.trace(keys, options);
     }
 
     /** Zeros in an engine's memory. With {@link Engine#AUTO}, the first job that uses them on a device chooses it. */

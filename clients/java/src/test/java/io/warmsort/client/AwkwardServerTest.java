@@ -48,7 +48,7 @@ class AwkwardServerTest {
                             @Override
                             public void onCompleted() {
                                 out.onNext(RunResponse.newBuilder()
-                                        .setSort(SortResponse.getDefaultInstance())
+                                        .setSort(SortResponse.newBuilder().setKeys(Messages.streamed(Array.of(keys))))
                                         .build());
                                 answer.accept(out);
                             }

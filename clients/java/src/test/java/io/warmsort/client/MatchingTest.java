@@ -16,23 +16,8 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class MatchingTest {
+class MatchingTest extends WithDaemon {
     private static final MatchOptions CPU = MatchOptions.DEFAULT.engine(Engine.CPU);
-
-    private static Daemon daemon;
-    private static Warmsort gpu;
-
-    @BeforeAll
-    static void start(@TempDir Path folder) throws IOException {
-        daemon = LocalDaemon.start(folder.resolve("test.sock"));
-        gpu = Warmsort.connect(daemon.addresses().getFirst());
-    }
-
-    @AfterAll
-    static void stop() {
-        gpu.close();
-        daemon.close();
-    }
 
     private static Array column(float... values) {
         return Array.of(values, values.length, 1);

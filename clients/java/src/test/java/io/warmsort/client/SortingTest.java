@@ -24,22 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class SortingTest {
-    private static Daemon daemon;
-    private static Warmsort gpu;
-
-    @BeforeAll
-    static void start(@TempDir Path folder) throws IOException {
-        daemon = LocalDaemon.start(folder.resolve("a socket?#%.sock"));
-        gpu = Warmsort.connect(daemon.addresses().getFirst().toString());
-    }
-
-    @AfterAll
-    static void stop() {
-        gpu.close();
-        daemon.close();
-    }
-
+class SortingTest extends WithDaemon {
     private static int[] random(int length) {
         return new Random(length).ints(length).toArray();
     }

@@ -26,13 +26,17 @@ public final class ArrayFile {
         return new ArrayFile(format, ElementType.of(dtype), List.of(data.byteSize() / dtype.bytes()), data);
     }
 
-    public Format format() {
+    Format format() {
         return format;
     }
 
     /** Empty for a lone number. */
-    public List<Long> shape() {
+    List<Long> shape() {
         return shape;
+    }
+
+    ElementType type() {
+        return type;
     }
 
     DType dtype() {
@@ -48,29 +52,5 @@ public final class ArrayFile {
                 type.dtype(),
                 Segments.buffers(data),
                 shape.stream().mapToLong(Long::longValue).toArray());
-    }
-
-    /** Produces elements, in order. */
-    @FunctionalInterface
-    public interface Source {
-        void sendTo(ChunkConsumer<IOException> consumer) throws IOException;
-    }
-
-    /** Writes other elements under this array's type and shape. */
-    public void writeLike(Source source, Format format, WritableByteChannel out) throws IOException {
-        switch (format) {
-            case NPY -> {
-                Npy.writeHeader(type, shape, out);
-                source.sendTo(chunk -> Segments.write(Npy.inOrderOf(type, MemorySegment.ofBuffer(chunk)), out));
-            }
-            case RAW -> source.sendTo(chunk -> Segments.write(MemorySegment.ofBuffer(chunk), out));
-            case TEXT -> {
-                // Text often goes to a pager, which must not keep the server waiting.
-                MemorySegment all = Segments.allocate(data.byteSize());
-                source.sendTo(Array.wrap(dtype(), Segments.buffers(all)).filler()::accept);
-                TextWriter.write(type, all, out);
-            }
-            case NPZ, FVECS, BVECS -> throw new IllegalArgumentException(format + " cannot hold a flat array");
-        }
     }
 }

@@ -4,14 +4,15 @@ import com.google.common.io.Files;
 import java.util.Locale;
 import java.util.Optional;
 
-/** The ways that a file can hold arrays. */
+/** The ways that a file can hold arrays, or a picture of them. */
 public enum Format {
     NPY,
     NPZ,
     RAW,
     TEXT,
     FVECS,
-    BVECS;
+    BVECS,
+    SVG;
 
     /** The format that a file's name promises, if it promises one. */
     static Optional<Format> ofName(String name) throws FileException {
@@ -19,7 +20,8 @@ public enum Format {
         return Optional.ofNullable(
                 switch (extension) {
                     case "npy" -> NPY;
-                    case "npz" -> NPZ;
+                    case "svg" -> SVG;
+case "npz" -> NPZ;
                     case "bin", "raw" -> RAW;
                     case "txt", "csv", "tsv" -> TEXT;
                     case "fvecs" -> FVECS;

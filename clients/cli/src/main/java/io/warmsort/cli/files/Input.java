@@ -3,7 +3,10 @@ package io.warmsort.cli.files;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.warmsort.client.Array;
 import io.warmsort.client.DType;
+import java.util.EnumSet;
+import java.util.stream.LongStream;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -36,7 +39,8 @@ public final class Input {
                 case RAW -> raw(file, dtype);
                 case TEXT -> TextReader.read(file, dtype);
                 case FVECS, BVECS -> Vecs.read(file, format);
-                case NPZ -> throw new IOException("it is an archive of arrays: unzip it, and name one .npy");
+                case SVG -> throw new IOException("it is a picture, not an array");
+case NPZ -> throw new IOException("it is an archive of arrays: unzip it, and name one .npy");
             };
             if (dtype != null && dtype != array.dtype()) {
                 throw new IOException("it holds " + array.dtype() + ", but --dtype says " + dtype);
@@ -45,6 +49,24 @@ public final class Input {
         } catch (IOException e) {
             throw new FileException(name, e);
         }
+    }
+
+    /** Whole numbers of any type, as i64. */
+    public static Array readOffsets(String name) throws FileException {
+        ArrayFile file = read(name, null);
+        DType dtype = file.dtype();
+        if (dtype == DType.I64) {
+            return file.array();
+        }
+        boolean unsigned = EnumSet.of(DType.U8, DType.U16, DType.U32, DType.U64).contains(dtype);
+        if (!unsigned && !EnumSet.of(DType.I8, DType.I16, DType.I32).contains(dtype)) {
+            throw new FileException(name, "it holds " + dtype + ", but offsets are whole numbers");
+        }
+        long[] offsets = LongStream.range(0, file.array().length())
+                .map(index -> Segments.get(file.data(), dtype.bytes(), index))
+                .map(bits -> unsigned ? Segments.unsigned(bits, dtype.bytes()) : bits)
+                .toArray();
+        return Array.of(offsets, file.array().shape());
     }
 
     /** Any bytes are valid raw binary, so text with a --dtype would otherwise be sorted as its character codes. */

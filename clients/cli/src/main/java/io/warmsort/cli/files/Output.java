@@ -17,6 +17,7 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
@@ -26,7 +27,7 @@ import java.util.concurrent.ThreadLocalRandom;
  * that a bad name costs no time.
  */
 public final class Output implements AutoCloseable {
-    /** Writes a whole result. */
+    /** Writes a result, or the next part of one. */
     @FunctionalInterface
     public interface Content {
         void writeTo(WritableByteChannel out) throws IOException;
@@ -63,12 +64,12 @@ public final class Output implements AutoCloseable {
         }
         return Files.isSymbolicLink(path) && Files.notExists(path)
                 ? sinkFor(path.resolveSibling(Files.readSymbolicLink(path)))
-                : Replacement.of(path.toAbsolutePath());
+                : Replacement.of(path.toAbsolutePath().resolveSibling(".").toRealPath().resolve(path.getFileName()));
     }
 
     /** Text for a stream, and for a file the format that its name promises or else {@code otherwise}. */
     public Format format(Format otherwise, Set<Format> possible) throws FileException {
-        Format format = Format.ofName(name).orElse(sink instanceof Stream ? Format.TEXT : otherwise);
+        Format format = Format.ofName(name).orElse(isStream() ? Format.TEXT : otherwise);
         if (!possible.contains(format)) {
             throw new FileException(
                     name,
@@ -79,7 +80,7 @@ public final class Output implements AutoCloseable {
     }
 
     /** For a result that holds less than its inputs do. */
-    public void refuseToReplace(String... inputs) throws IOException {
+    public void refuseToReplace(List<String> inputs) throws IOException {
         for (String input : inputs) {
             if (sink instanceof Replacement file
                     && Files.exists(file.target())
@@ -90,13 +91,42 @@ public final class Output implements AutoCloseable {
         }
     }
 
+    /** Whether it is a pipe or a device, which shows what is written at once. */
+    public boolean isStream() {
+        return sink instanceof Stream;
+    }
+
+    String name() {
+        return name;
+    }
+
+    boolean sharesTargetWith(Output other) {
+        return sink instanceof Replacement mine && other.sink instanceof Replacement theirs
+                ? mine.target().equals(theirs.target())
+                : name.equals(other.name) && !name.equals("/dev/null");
+    }
+
     public void commit(Content content) throws FileException {
+        write(content);
+        finish();
+        publish();
+    }
+
+    void write(Content content) throws FileException {
         try {
             content.writeTo(sink.channel());
-            sink.publish();
         } catch (IOException e) {
             throw new FileException(name, e);
         }
+    }
+
+    /** After this, little is left that could fail. */
+    void finish() throws FileException {
+        write(_ -> sink.finish());
+    }
+
+    void publish() throws FileException {
+        write(_ -> sink.publish());
     }
 
     @Override
@@ -107,19 +137,15 @@ public final class Output implements AutoCloseable {
     private sealed interface Sink {
         FileChannel channel();
 
-        void publish() throws IOException;
+        default void finish() throws IOException {}
 
-        void discard() throws IOException;
+        default void publish() throws IOException {}
+
+        default void discard() throws IOException {}
     }
 
     /** A pipe or a device, which cannot be replaced. The process's exit closes it. */
-    private record Stream(FileChannel channel) implements Sink {
-        @Override
-        public void publish() {}
-
-        @Override
-        public void discard() {}
-    }
+    private record Stream(FileChannel channel) implements Sink {}
 
     /** A hidden file beside the target, which takes its name when it is complete. */
     private record Replacement(FileChannel channel, Path partial, Path target) implements Sink {
@@ -152,12 +178,16 @@ public final class Output implements AutoCloseable {
         }
 
         @Override
-        public void publish() throws IOException {
+        public void finish() throws IOException {
             // After a power cut, the name must not point at unwritten blocks when the old data is gone.
             if (Files.exists(target)) {
                 channel.force(false);
             }
             channel.close();
+        }
+
+        @Override
+        public void publish() throws IOException {
             Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
         }
 

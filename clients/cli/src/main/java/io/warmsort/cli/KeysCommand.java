@@ -1,0 +1,92 @@
+package io.warmsort.cli;
+
+import io.warmsort.cli.files.ArrayFile;
+import io.warmsort.cli.files.Input;
+import io.warmsort.cli.files.SortOutputs;
+import io.warmsort.client.Algorithm;
+import io.warmsort.client.DType;
+import io.warmsort.client.Nans;
+import io.warmsort.client.SortJob;
+import io.warmsort.client.SortOptions;
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** What sort, argsort and topk share: the keys, their rows, and the run from input files to output files. */
+abstract class KeysCommand implements Callable<Integer> {
+    @Parameters(paramLabel = "IN", description = "A .npy file, text with one number a line, raw binary (with --dtype), or - for stdin.")
+    String in = "-";
+
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "OUT",
+            description = "A .npy, .txt or .bin file; any other name gets the input's format. Default: text on stdout.")
+    String out = "-";
+
+    @Option(
+            names = "--dtype",
+            paramLabel = "TYPE",
+            description = "The type of raw little-endian binary, or of text: i8 to i64, u8 to u64, f16, f32, f64 or time.")
+    private @Nullable DType dtype;
+
+    @Option(names = "--nans", paramLabel = "WHERE", description = "last (the default), first or reject.")
+    private Nans nans = Nans.LAST;
+
+    @Option(names = "--axis", paramLabel = "N", description = "The axis to sort along. Default: -1, the last.")
+    private int axis = -1;
+
+    @Option(
+            names = "--segments",
+            paramLabel = "OFFSETS",
+            description = "A file of where ragged rows start, from 0 to the number of keys. Each row is sorted by itself.")
+    @Nullable String segments;
+
+    @Option(names = "--algorithm", paramLabel = "NAME", description = "auto (the default), radix, merge, bitonic, odd-even or bubble.")
+    private Algorithm algorithm = Algorithm.AUTO;
+
+    @Option(names = "--work-group-size", paramLabel = "N", description = "A power of two, for --algorithm bitonic.")
+    private @Nullable Integer workGroupSize;
+
+    @Mixin
+    private ConnectionOptions connection = new ConnectionOptions();
+
+    @Mixin
+    private StatsOption stats = new StatsOption();
+
+    /** Adds this command's own options. */
+    abstract SortOptions adjust(SortOptions options);
+
+    /** Says what the job returns, and opens the files that take it. */
+    abstract SortJob prepare(ArrayFile keys, SortOutputs outputs) throws IOException;
+
+    /** The files that an output must not replace: these and the offsets. */
+    final List<String> keep(@Nullable String... inputs) {
+        return Stream.concat(Stream.of(inputs), Stream.ofNullable(segments)).filter(Objects::nonNull).toList();
+    }
+
+    @Override
+    public final Integer call() throws IOException {
+        SortOptions options = adjust(options());
+        ArrayFile keys = Input.read(in, dtype);
+        try (var outputs = new SortOutputs()) {
+            SortJob job = prepare(keys, outputs);
+            job = segments == null ? job : job.segments(Input.readOffsets(segments));
+            try (Link link = connection.connect()) {
+                stats.print(link.client(), link.client().sort(job, options, outputs));
+            }
+            outputs.commit();
+        }
+        return 0;
+    }
+
+    private SortOptions options() {
+        SortOptions options = SortOptions.DEFAULT.nans(nans).axis(axis).engine(connection.engine()).algorithm(algorithm);
+        return workGroupSize == null ? options : options.workGroupSize(workGroupSize);
+    }
+}

@@ -1,0 +1,65 @@
+package io.warmsort.cli.files;
+
+import io.warmsort.client.ChunkConsumer;
+import io.warmsort.client.DType;
+import io.warmsort.client.SortConsumer;
+import io.warmsort.client.SortPart;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+
+/** The files for one sort's results. None replaces its target until all are complete. */
+public final class SortOutputs implements SortConsumer<IOException>, AutoCloseable {
+    private final List<Output> opened = new ArrayList<>();
+    private final Map<SortPart, ResultFile> files = new EnumMap<>(SortPart.class);
+
+    /**
+     * Opens the file for one part.
+     *
+     * @param source the input whose elements it will hold, or whose format it takes if it holds indices or offsets
+     * @param keep the inputs that it must not replace
+     */
+    public void add(SortPart part, String name, ArrayFile source, List<String> keep) throws IOException {
+        Output output = Output.open(name);
+        opened.add(output);
+        output.refuseToReplace(keep);
+        if (files.values().stream().anyMatch(file -> file.output().sharesTargetWith(output))) {
+            throw new FileException(output.name(), "two results cannot both go there");
+        }
+        var writable = EnumSet.of(Format.NPY, Format.RAW, Format.TEXT);
+        Format format = output.format(writable.contains(source.format()) ? source.format() : Format.NPY, writable);
+        ElementType type = part == SortPart.KEYS || part == SortPart.VALUES ? source.type() : ElementType.of(DType.I64);
+        files.put(part, new ResultFile(output, format, type, source.shape().isEmpty()));
+    }
+
+    @Override
+    public ChunkConsumer<IOException> begin(SortPart part, DType dtype, long[] shape) throws IOException {
+        ResultFile file = files.get(part);
+        return file == null ? _ -> {} : file.begin(dtype, shape);
+    }
+
+    /** Streams come last, as a reader that leaves early ends the command. */
+    public void commit() throws FileException {
+        commit(files.values().stream().filter(file -> !file.output().isStream()).toList());
+        commit(files.values().stream().filter(file -> file.output().isStream()).toList());
+    }
+
+    private static void commit(List<ResultFile> group) throws FileException {
+        for (ResultFile file : group) {
+            file.finish();
+        }
+        for (ResultFile file : group) {
+            file.output().publish();
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        for (Output output : opened) {
+            output.close();
+        }
+    }
+}

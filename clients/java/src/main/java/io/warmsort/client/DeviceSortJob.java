@@ -1,0 +1,90 @@
+package io.warmsort.client;
+
+import io.warmsort.v1.SortRequest;
+import java.util.EnumMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What to sort and where the results go, for arrays on the server. Each method returns a changed copy. An output may
+ * be its input, and must have room for the result, which fills it from the start.
+ */
+public final class DeviceSortJob {
+    final DeviceArray keys;
+    final @Nullable DeviceArray values;
+    final @Nullable Array segmentOffsets;
+    final Map<SortPart, DeviceArray> outputs;
+
+    private DeviceSortJob(DeviceArray keys, @Nullable DeviceArray values, @Nullable Array segmentOffsets, Map<SortPart, DeviceArray> outputs) {
+        this.keys = keys;
+        this.values = values;
+        this.segmentOffsets = segmentOffsets;
+        this.outputs = outputs;
+    }
+
+    public static DeviceSortJob of(DeviceArray keys) {
+        return new DeviceSortJob(keys, null, null, Map.of());
+    }
+
+    public DeviceSortJob keysTo(DeviceArray out) {
+        requireType(keys.dtype(), out, "keys");
+        return new DeviceSortJob(keys, values, segmentOffsets, outputsWith(SortPart.KEYS, out));
+    }
+
+    /** As {@link SortJob#values}. */
+    public DeviceSortJob values(DeviceArray values, DeviceArray out) {
+        requireType(values.dtype(), out, "values");
+        return new DeviceSortJob(keys, values, segmentOffsets, outputsWith(SortPart.VALUES, out));
+    }
+
+    /** Each key's index within its row, in the type of {@code out}: i64, i32 or u32. */
+    public DeviceSortJob indicesTo(DeviceArray out) {
+        return new DeviceSortJob(keys, values, segmentOffsets, outputsWith(SortPart.INDICES, out));
+    }
+
+    /** As {@link SortJob#segments}. The server plans from the offsets, so they come from this process. */
+    public DeviceSortJob segments(Array offsets) {
+        return new DeviceSortJob(keys, values, offsets, outputs);
+    }
+
+    private Map<SortPart, DeviceArray> outputsWith(SortPart part, DeviceArray out) {
+        var more = new EnumMap<SortPart, DeviceArray>(Map.of(part, out));
+        outputs.forEach(more::putIfAbsent);
+        return more;
+    }
+
+    private static void requireType(DType dtype, DeviceArray out, String name) {
+        if (out.dtype() != dtype) {
+            throw new IllegalArgumentException("the " + name + " are " + dtype + ", but their output is " + out);
+        }
+    }
+
+    /** The server knows where an output's buffer ends, but not where a slice of it does. */
+    void requireRoom(SortRequest.Builder request) {
+        long kept = keptKeys(request);
+        long valueWidth = values == null ? 0 : values.length() / Math.max(1, keys.length());
+        outputs.forEach((part, out) -> {
+            long needed = part == SortPart.VALUES ? kept * valueWidth : kept;
+            if (out.length() < needed) {
+                throw new IllegalArgumentException("the result has " + needed + " " + part.name().toLowerCase(Locale.ROOT) + ", but their output is " + out);
+            }
+        });
+    }
+
+    /** Anything, for an axis or offsets that the server will refuse. */
+    private long keptKeys(SortRequest.Builder request) {
+        if (!request.hasLimit() || keys.length() == 0) {
+            return keys.length();
+        }
+        long limit = request.getLimit();
+        if (segmentOffsets != null) {
+            long[] offsets = segmentOffsets.toLongArray();
+            return IntStream.range(1, offsets.length).mapToLong(row -> Math.min(limit, offsets[row] - offsets[row - 1])).sum();
+        }
+        long[] shape = keys.shape();
+        long rowLength = shape[Math.floorMod(request.hasAxis() ? request.getAxis() : -1, shape.length)];
+        return keys.length() / rowLength * Math.min(limit, rowLength);
+    }
+}
