@@ -12,7 +12,8 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "argsort",
-        description = "Writes the indices that sort an array. They count from 0 in each row, and ties keep their order.",
+        description =
+                "Writes the indices that sort an array. They count from 0 in each row, and ties keep their order.",
         footer = {"%nExample:", "  warmsort argsort scores.npy --descending -o ranking.npy"})
 final class ArgsortCommand extends KeysCommand {
     @Option(names = "--descending", description = "Largest first.")

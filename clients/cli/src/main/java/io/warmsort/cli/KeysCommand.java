@@ -20,7 +20,9 @@ import picocli.CommandLine.Parameters;
 
 /** What sort, argsort and topk share: the keys, their rows, and the run from input files to output files. */
 abstract class KeysCommand implements Callable<Integer> {
-    @Parameters(paramLabel = "IN", description = "A .npy file, text with one number a line, raw binary (with --dtype), or - for stdin.")
+    @Parameters(
+            paramLabel = "IN",
+            description = "A .npy file, text with one number a line, raw binary (with --dtype), or - for stdin.")
     String in = "-";
 
     @Option(
@@ -32,7 +34,8 @@ abstract class KeysCommand implements Callable<Integer> {
     @Option(
             names = "--dtype",
             paramLabel = "TYPE",
-            description = "The type of raw little-endian binary, or of text: i8 to i64, u8 to u64, f16, f32, f64 or time.")
+            description =
+                    "The type of raw little-endian binary, or of text: i8 to i64, u8 to u64, f16, f32, f64 or time.")
     private @Nullable DType dtype;
 
     @Option(names = "--nans", paramLabel = "WHERE", description = "last (the default), first or reject.")
@@ -44,10 +47,15 @@ abstract class KeysCommand implements Callable<Integer> {
     @Option(
             names = "--segments",
             paramLabel = "OFFSETS",
-            description = "A file of where ragged rows start, from 0 to the number of keys. Each row is sorted by itself.")
-    @Nullable String segments;
+            description =
+                    "A file of where ragged rows start, from 0 to the number of keys. Each row is sorted by itself.")
+    @Nullable
+    String segments;
 
-    @Option(names = "--algorithm", paramLabel = "NAME", description = "auto (the default), radix, merge, bitonic, odd-even or bubble.")
+    @Option(
+            names = "--algorithm",
+            paramLabel = "NAME",
+            description = "auto (the default), radix, merge, bitonic, odd-even or bubble.")
     private Algorithm algorithm = Algorithm.AUTO;
 
     @Option(names = "--work-group-size", paramLabel = "N", description = "A power of two, for --algorithm bitonic.")
@@ -67,7 +75,9 @@ abstract class KeysCommand implements Callable<Integer> {
 
     /** The files that an output must not replace: these and the offsets. */
     final List<String> keep(@Nullable String... inputs) {
-        return Stream.concat(Stream.of(inputs), Stream.ofNullable(segments)).filter(Objects::nonNull).toList();
+        return Stream.concat(Stream.of(inputs), Stream.ofNullable(segments))
+                .filter(Objects::nonNull)
+                .toList();
     }
 
     @Override
@@ -86,7 +96,11 @@ abstract class KeysCommand implements Callable<Integer> {
     }
 
     private SortOptions options() {
-        SortOptions options = SortOptions.DEFAULT.nans(nans).axis(axis).engine(connection.engine()).algorithm(algorithm);
+        SortOptions options = SortOptions.DEFAULT
+                .nans(nans)
+                .axis(axis)
+                .engine(connection.engine())
+                .algorithm(algorithm);
         return workGroupSize == null ? options : options.workGroupSize(workGroupSize);
     }
 }

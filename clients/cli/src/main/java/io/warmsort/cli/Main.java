@@ -23,12 +23,12 @@ import picocli.CommandLine.ScopeType;
         usageHelpAutoWidth = true,
         subcommands = {
             SortCommand.class,
-ArgsortCommand.class,
-TopkCommand.class,
+            ArgsortCommand.class,
+            TopkCommand.class,
             MatchCommand.class,
             ColmapCommand.class,
             TraceCommand.class,
-ServeCommand.class,
+            ServeCommand.class,
             DevicesCommand.class,
             BenchCommand.class,
         })
@@ -47,7 +47,7 @@ public final class Main {
                 .registerConverter(Engine.class, text -> Converters.constant(Engine.class, text))
                 .registerConverter(Algorithm.class, text -> Converters.constant(Algorithm.class, text))
                 .registerConverter(Nans.class, text -> Converters.constant(Nans.class, text))
-.registerConverter(Metric.class, text -> Converters.constant(Metric.class, text))
+                .registerConverter(Metric.class, text -> Converters.constant(Metric.class, text))
                 .setParameterExceptionHandler(Errors::usage)
                 .setExecutionExceptionHandler(Errors::failure);
         try {

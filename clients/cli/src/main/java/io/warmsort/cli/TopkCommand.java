@@ -19,7 +19,11 @@ import picocli.CommandLine.Spec;
         description = "Writes the K largest numbers of an array, or of each row, in order.",
         footer = {"%nExample:", "  warmsort topk scores.npy -k 10 -o best.npy --indices-out ids.npy"})
 final class TopkCommand extends KeysCommand {
-    @Option(names = "-k", required = true, paramLabel = "K", description = "How many of each row. A shorter row comes whole.")
+    @Option(
+            names = "-k",
+            required = true,
+            paramLabel = "K",
+            description = "How many of each row. A shorter row comes whole.")
     private long k;
 
     @Option(names = "--smallest", description = "The smallest in place of the largest.")
@@ -28,7 +32,10 @@ final class TopkCommand extends KeysCommand {
     @Option(names = "--indices-out", paramLabel = "FILE", description = "Also write each number's index in its row.")
     private @Nullable String indicesOut;
 
-    @Option(names = "--segments-out", paramLabel = "FILE", description = "With --segments: also write where the result's rows start.")
+    @Option(
+            names = "--segments-out",
+            paramLabel = "FILE",
+            description = "With --segments: also write where the result's rows start.")
     private @Nullable String segmentsOut;
 
     @Spec

@@ -27,7 +27,10 @@ final class TraceCommand implements Callable<Integer> {
     @Parameters(paramLabel = "IN", description = "At most 512 keys, in any file that sort reads.")
     private String in = "-";
 
-    @Option(names = {"-o", "--output"}, paramLabel = "OUT.svg", description = "Also draw the state after each step.")
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "OUT.svg",
+            description = "Also draw the state after each step.")
     private @Nullable String out;
 
     @Option(names = "--descending", description = "Largest first.")
@@ -81,6 +84,7 @@ final class TraceCommand implements Callable<Integer> {
             Trace.Step step = steps.get(number - 1);
             System.out.printf("%4d  %-8s  %4d  %5d%n", number, step.name(), step.span(), step.swaps());
         }
-        System.out.println(steps.size() + " steps, " + steps.stream().mapToLong(Trace.Step::swaps).sum() + " swaps");
+        System.out.println(steps.size() + " steps, "
+                + steps.stream().mapToLong(Trace.Step::swaps).sum() + " swaps");
     }
 }

@@ -22,7 +22,8 @@ class SortJobsTest {
 
     @Test
     void anArrayInFortranOrderSortsAlongAnyAxis() throws Exception {
-        shell.numpy("np.save('a.npy', np.asfortranarray(np.random.default_rng(1).integers(0, 9, (40, 50, 70)).astype('>f8')))");
+        shell.numpy(
+                "np.save('a.npy', np.asfortranarray(np.random.default_rng(1).integers(0, 9, (40, 50, 70)).astype('>f8')))");
         shell.output("""
                 ./warmsort sort a.npy --axis 1 -o sorted.npy
                 ./warmsort argsort a.npy --axis -3 --descending -o order.npy
@@ -39,17 +40,22 @@ class SortJobsTest {
     @Test
     void wideValuesMoveWithTheirKeysInPlace() throws Exception {
         shell.numpy("np.save('v.npy', np.arange(9, dtype='>i2').reshape(3, 3))");
-        assertThat(shell.output("printf '2\\nnan\\n1\\n' | ./warmsort sort - --nans first --values v.npy --values-out v.npy"))
+        assertThat(shell.output(
+                        "printf '2\\nnan\\n1\\n' | ./warmsort sort - --nans first --values v.npy --values-out v.npy"))
                 .isEqualTo("nan\n1.0\n2.0\n");
-        assertThat(shell.numpy("v = np.load('v.npy'); print(v.dtype, v.tolist())")).isEqualTo(">i2 [[3, 4, 5], [6, 7, 8], [0, 1, 2]]\n");
+        assertThat(shell.numpy("v = np.load('v.npy'); print(v.dtype, v.tolist())"))
+                .isEqualTo(">i2 [[3, 4, 5], [6, 7, 8], [0, 1, 2]]\n");
     }
 
     @Test
     void raggedRowsComeAsOffsetsOfAnyWholeType() throws Exception {
         shell.numpy("np.savetxt('k.txt', [9, 1, 4, 2, 3], '%d'); np.save('o.npy', np.int32([0, 2, 2, 5]))");
 
-        assertThat(shell.output("./warmsort argsort k.txt --segments o.npy | xargs")).isEqualTo("1 0 1 2 0\n");
-        assertThat(shell.output("./warmsort topk k.txt -k 1 --smallest --segments o.npy --segments-out starts | xargs; xargs < starts"))
+        assertThat(shell.output("./warmsort argsort k.txt --segments o.npy | xargs"))
+                .isEqualTo("1 0 1 2 0\n");
+        assertThat(
+                        shell.output(
+                                "./warmsort topk k.txt -k 1 --smallest --segments o.npy --segments-out starts | xargs; xargs < starts"))
                 .isEqualTo("1 2\n0 1 1 2\n");
     }
 
@@ -60,7 +66,8 @@ class SortJobsTest {
         assertThat(failure("sort k.txt -o k.txt --segments o.txt")).contains("segment_offsets[1] is 7");
         assertThat(failure("argsort k.txt -o ./k.txt")).contains("would replace the input k.txt");
         assertThat(failure("topk k.txt -k 1 -o k.txt")).contains("would replace the input k.txt");
-        assertThat(failure("sort k.txt -o v.txt --values v.txt --values-out x.txt")).contains("would replace the input v.txt");
+        assertThat(failure("sort k.txt -o v.txt --values v.txt --values-out x.txt"))
+                .contains("would replace the input v.txt");
         assertThat(failure("topk k.txt -k 1 -o x.txt --indices-out ./x.txt")).contains("two results");
         assertThat(shell.run("./warmsort topk k.txt -k -1").code()).isEqualTo(2);
         assertThat(shell.output("xargs < k.txt; cmp k.txt v.txt")).isEqualTo("3 2 1\n");

@@ -39,7 +39,8 @@ class WithDaemonTest {
 
     @Test
     void aTracePrintsItsStepsAndDrawsItsStates() throws Exception {
-        assertThat(shell.output("seq 4 -1 1 | ./warmsort trace - --engine opencl -o network.svg")).isEqualTo("""
+        assertThat(shell.output("seq 4 -1 1 | ./warmsort trace - --engine opencl -o network.svg"))
+                .isEqualTo("""
                 STEP  NAME      SPAN  SWAPS
                    1  flip         2      2
                    2  flip         4      2
@@ -54,7 +55,8 @@ class WithDaemonTest {
 
     @Test
     void aNamedAlgorithmRuns() throws Exception {
-        Shell.Result result = shell.run("seq 3 | ./warmsort argsort - --descending --engine opencl --algorithm bitonic --work-group-size 32 --stats");
+        Shell.Result result = shell.run(
+                "seq 3 | ./warmsort argsort - --descending --engine opencl --algorithm bitonic --work-group-size 32 --stats");
 
         assertThat(result.out()).isEqualTo("2\n1\n0\n");
         assertThat(result.err()).contains("algorithm: bitonic");

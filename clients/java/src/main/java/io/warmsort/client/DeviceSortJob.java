@@ -17,7 +17,11 @@ public final class DeviceSortJob {
     final @Nullable Array segmentOffsets;
     final Map<SortPart, DeviceArray> outputs;
 
-    private DeviceSortJob(DeviceArray keys, @Nullable DeviceArray values, @Nullable Array segmentOffsets, Map<SortPart, DeviceArray> outputs) {
+    private DeviceSortJob(
+            DeviceArray keys,
+            @Nullable DeviceArray values,
+            @Nullable Array segmentOffsets,
+            Map<SortPart, DeviceArray> outputs) {
         this.keys = keys;
         this.values = values;
         this.segmentOffsets = segmentOffsets;
@@ -68,7 +72,8 @@ public final class DeviceSortJob {
         outputs.forEach((part, out) -> {
             long needed = part == SortPart.VALUES ? kept * valueWidth : kept;
             if (out.length() < needed) {
-                throw new IllegalArgumentException("the result has " + needed + " " + part.name().toLowerCase(Locale.ROOT) + ", but their output is " + out);
+                throw new IllegalArgumentException("the result has " + needed + " "
+                        + part.name().toLowerCase(Locale.ROOT) + ", but their output is " + out);
             }
         });
     }
@@ -81,7 +86,9 @@ public final class DeviceSortJob {
         long limit = request.getLimit();
         if (segmentOffsets != null) {
             long[] offsets = segmentOffsets.toLongArray();
-            return IntStream.range(1, offsets.length).mapToLong(row -> Math.min(limit, offsets[row] - offsets[row - 1])).sum();
+            return IntStream.range(1, offsets.length)
+                    .mapToLong(row -> Math.min(limit, offsets[row] - offsets[row - 1]))
+                    .sum();
         }
         long[] shape = keys.shape();
         long rowLength = shape[Math.floorMod(request.hasAxis() ? request.getAxis() : -1, shape.length)];

@@ -35,7 +35,9 @@ final class Messages {
     }
 
     static io.warmsort.v1.Array.Builder encode(Layout layout) {
-        return io.warmsort.v1.Array.newBuilder().setDtype(encode(layout.dtype())).addAllShape(layout.shape());
+        return io.warmsort.v1.Array.newBuilder()
+                .setDtype(encode(layout.dtype()))
+                .addAllShape(layout.shape());
     }
 
     static Layout layoutOf(io.warmsort.v1.Array array) {

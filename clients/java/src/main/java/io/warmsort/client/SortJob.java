@@ -10,7 +10,12 @@ public final class SortJob {
     final @Nullable DType indexType;
     final boolean omitKeys;
 
-    private SortJob(Array keys, @Nullable Array values, @Nullable Array segmentOffsets, @Nullable DType indexType, boolean omitKeys) {
+    private SortJob(
+            Array keys,
+            @Nullable Array values,
+            @Nullable Array segmentOffsets,
+            @Nullable DType indexType,
+            boolean omitKeys) {
         this.keys = keys;
         this.values = values;
         this.segmentOffsets = segmentOffsets;

@@ -41,12 +41,16 @@ final class Sorting {
     }
 
     <E extends Exception> JobStats sort(SortJob job, SortOptions options, SortConsumer<E> consumer) throws E {
-        Array[] inputs = Stream.of(job.segmentOffsets, job.keys, job.values).filter(Objects::nonNull).toArray(Array[]::new);
+        Array[] inputs = Stream.of(job.segmentOffsets, job.keys, job.values)
+                .filter(Objects::nonNull)
+                .toArray(Array[]::new);
         long indexBytes = job.indexType == null ? 0 : job.keys.length() * job.indexType.bytes();
-        boolean inline = Messages.fitsInline(Stream.of(inputs).mapToLong(Array::byteSize).sum() + indexBytes);
+        boolean inline =
+                Messages.fitsInline(Stream.of(inputs).mapToLong(Array::byteSize).sum() + indexBytes);
         Function<Array, io.warmsort.v1.Array> encode = inline ? Messages::inline : Messages::streamed;
 
-        SortRequest.Builder request = options.request().setKeys(encode.apply(job.keys)).setOmitKeys(job.omitKeys);
+        SortRequest.Builder request =
+                options.request().setKeys(encode.apply(job.keys)).setOmitKeys(job.omitKeys);
         if (job.values != null) {
             request.setValues(encode.apply(job.values));
         }
@@ -60,7 +64,8 @@ final class Sorting {
     }
 
     SortResult sort(DeviceSortJob job, SortOptions options) {
-        SortRequest.Builder request = options.request().setKeys(job.keys.message()).setOmitKeys(true);
+        SortRequest.Builder request =
+                options.request().setKeys(job.keys.message()).setOmitKeys(true);
         job.requireRoom(request);
         if (job.values != null) {
             request.setValues(job.values.message());
@@ -108,7 +113,9 @@ final class Sorting {
 
     private static SortResult collect(Function<SortConsumer<RuntimeException>, JobStats> job) {
         Map<SortPart, Array> parts = new EnumMap<>(SortPart.class);
-        JobStats stats = job.apply((part, dtype, shape) -> parts.computeIfAbsent(part, unused -> Array.allocate(dtype, shape)).filler());
+        JobStats stats =
+                job.apply((part, dtype, shape) -> parts.computeIfAbsent(part, unused -> Array.allocate(dtype, shape))
+                        .filler());
         return new SortResult(parts, stats);
     }
 
@@ -124,7 +131,8 @@ final class Sorting {
         return Messages.decode(response.getStats());
     }
 
-    private <E extends Exception> JobStats stream(SortRequest.Builder request, SortConsumer<E> consumer, Array... inputs) throws E {
+    private <E extends Exception> JobStats stream(
+            SortRequest.Builder request, SortConsumer<E> consumer, Array... inputs) throws E {
         try (var call = new RunCall(connection)) {
             call.send(RunRequest.newBuilder().setSort(request), inputs);
             SortResponse response = call.next(PartCase.SORT).getSort();

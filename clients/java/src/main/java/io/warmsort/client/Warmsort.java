@@ -132,7 +132,9 @@ public final class Warmsort implements AutoCloseable {
 
     /** The {@code k} largest keys of each row, largest first, and their i64 indices. */
     public SortResult topk(Array keys, long k) {
-        return sort(SortJob.of(keys).indices(DType.I64), SortOptions.DEFAULT.descending().limit(k));
+        return sort(
+                SortJob.of(keys).indices(DType.I64),
+                SortOptions.DEFAULT.descending().limit(k));
     }
 
     /** Runs {@link Algorithm#BITONIC} or {@link Algorithm#ODD_EVEN} on at most 512 keys, and returns every state. */

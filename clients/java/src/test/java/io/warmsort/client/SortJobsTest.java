@@ -23,8 +23,11 @@ class SortJobsTest extends WithDaemon {
         Array keys = Array.of(new float[] {2, Float.NaN, 0, -0f, Float.NaN, 2});
 
         assertThat(gpu.argsort(keys, DEFAULT).toLongArray()).containsExactly(2, 3, 0, 5, 1, 4);
-        assertThat(gpu.argsort(keys, DEFAULT.descending().nans(Nans.FIRST)).toLongArray()).containsExactly(1, 4, 0, 5, 2, 3);
-        assertThatThrownBy(() -> gpu.argsort(keys, DEFAULT.nans(Nans.REJECT))).isInstanceOf(WarmsortException.class).hasMessageContaining("1");
+        assertThat(gpu.argsort(keys, DEFAULT.descending().nans(Nans.FIRST)).toLongArray())
+                .containsExactly(1, 4, 0, 5, 2, 3);
+        assertThatThrownBy(() -> gpu.argsort(keys, DEFAULT.nans(Nans.REJECT)))
+                .isInstanceOf(WarmsortException.class)
+                .hasMessageContaining("1");
     }
 
     @Test
@@ -45,7 +48,10 @@ class SortJobsTest extends WithDaemon {
         int[] keys = new Random(1).ints(length, 0, 50).toArray();
         long[] values = IntStream.range(0, 2 * length).asLongStream().toArray();
         int cut = 3;
-        SortJob job = SortJob.of(Array.of(keys)).values(Array.of(values, length, 2)).segments(longs(0, cut, length)).indices(DType.I32);
+        SortJob job = SortJob.of(Array.of(keys))
+                .values(Array.of(values, length, 2))
+                .segments(longs(0, cut, length))
+                .indices(DType.I32);
         SortResult result = gpu.sort(job, DEFAULT.limit(length / 2));
 
         int[] order = IntStream.range(0, length)
@@ -55,10 +61,15 @@ class SortJobsTest extends WithDaemon {
                 .limit(cut + length / 2)
                 .toArray();
         assertThat(result.stats().transport()).isEqualTo(transport);
-        assertThat(result.keys().toIntArray()).isEqualTo(IntStream.of(order).map(i -> keys[i]).toArray());
-        assertThat(result.indices().toIntArray()).isEqualTo(IntStream.of(order).map(i -> i < cut ? i : i - cut).toArray());
+        assertThat(result.keys().toIntArray())
+                .isEqualTo(IntStream.of(order).map(i -> keys[i]).toArray());
+        assertThat(result.indices().toIntArray())
+                .isEqualTo(IntStream.of(order).map(i -> i < cut ? i : i - cut).toArray());
         assertThat(result.values().toLongArray())
-                .isEqualTo(IntStream.of(order).flatMap(i -> IntStream.of(2 * i, 2 * i + 1)).asLongStream().toArray());
+                .isEqualTo(IntStream.of(order)
+                        .flatMap(i -> IntStream.of(2 * i, 2 * i + 1))
+                        .asLongStream()
+                        .toArray());
         assertThat(result.segmentOffsets().toLongArray()).containsExactly(0, cut, order.length);
     }
 
@@ -68,8 +79,10 @@ class SortJobsTest extends WithDaemon {
                 DeviceArray values = gpu.upload(Engine.CPU, longs(90, 10, 40, 20, 30));
                 DeviceArray indices = gpu.allocate(Engine.CPU, DType.U32, 5)) {
             DeviceSortJob job = DeviceSortJob.of(keys).segments(longs(0, 2, 2, 5));
-            assertThatThrownBy(() -> gpu.sort(job.indicesTo(indices.slice(0, 3)), DEFAULT.limit(2))).hasMessageContaining("has 4 indices");
-            assertThatThrownBy(() -> gpu.sort(keys, keys.slice(0, 1), DEFAULT.limit(2))).hasMessageContaining("has 2 keys");
+            assertThatThrownBy(() -> gpu.sort(job.indicesTo(indices.slice(0, 3)), DEFAULT.limit(2)))
+                    .hasMessageContaining("has 4 indices");
+            assertThatThrownBy(() -> gpu.sort(keys, keys.slice(0, 1), DEFAULT.limit(2)))
+                    .hasMessageContaining("has 2 keys");
 
             SortResult result = gpu.sort(job.indicesTo(indices.slice(1, 5)).values(values, values), DEFAULT.limit(2));
             assertThat(result.segmentOffsets().toLongArray()).containsExactly(0, 2, 2, 4);
@@ -92,6 +105,8 @@ class SortJobsTest extends WithDaemon {
     }
 
     private static String faultyField(SortJob job, SortOptions options) {
-        return catchThrowableOfType(WarmsortException.class, () -> gpu.sort(job, options)).field().orElseThrow();
+        return catchThrowableOfType(WarmsortException.class, () -> gpu.sort(job, options))
+                .field()
+                .orElseThrow();
     }
 }

@@ -1,11 +1,8 @@
 package io.warmsort.cli.files;
 
 import io.warmsort.client.Array;
-import io.warmsort.client.ChunkConsumer;
 import io.warmsort.client.DType;
-import java.io.IOException;
 import java.lang.foreign.MemorySegment;
-import java.nio.channels.WritableByteChannel;
 import java.util.List;
 
 /** An array in memory, little-endian and row-major, with what it takes to write it as the file had it. */

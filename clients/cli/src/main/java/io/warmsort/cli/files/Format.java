@@ -21,7 +21,7 @@ public enum Format {
                 switch (extension) {
                     case "npy" -> NPY;
                     case "svg" -> SVG;
-case "npz" -> NPZ;
+                    case "npz" -> NPZ;
                     case "bin", "raw" -> RAW;
                     case "txt", "csv", "tsv" -> TEXT;
                     case "fvecs" -> FVECS;

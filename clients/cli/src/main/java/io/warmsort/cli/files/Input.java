@@ -5,8 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.warmsort.client.Array;
 import io.warmsort.client.DType;
-import java.util.EnumSet;
-import java.util.stream.LongStream;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -15,8 +13,10 @@ import java.lang.foreign.MemorySegment;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.EnumSet;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads an array from a file, or from stdin for {@code -}. */
@@ -40,7 +40,7 @@ public final class Input {
                 case TEXT -> TextReader.read(file, dtype);
                 case FVECS, BVECS -> Vecs.read(file, format);
                 case SVG -> throw new IOException("it is a picture, not an array");
-case NPZ -> throw new IOException("it is an archive of arrays: unzip it, and name one .npy");
+                case NPZ -> throw new IOException("it is an archive of arrays: unzip it, and name one .npy");
             };
             if (dtype != null && dtype != array.dtype()) {
                 throw new IOException("it holds " + array.dtype() + ", but --dtype says " + dtype);

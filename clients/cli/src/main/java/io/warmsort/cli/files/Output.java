@@ -64,7 +64,8 @@ public final class Output implements AutoCloseable {
         }
         return Files.isSymbolicLink(path) && Files.notExists(path)
                 ? sinkFor(path.resolveSibling(Files.readSymbolicLink(path)))
-                : Replacement.of(path.toAbsolutePath().resolveSibling(".").toRealPath().resolve(path.getFileName()));
+                : Replacement.of(
+                        path.toAbsolutePath().resolveSibling(".").toRealPath().resolve(path.getFileName()));
     }
 
     /** Text for a stream, and for a file the format that its name promises or else {@code otherwise}. */

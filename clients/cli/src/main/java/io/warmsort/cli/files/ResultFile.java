@@ -38,7 +38,9 @@ final class ResultFile {
         if (format == Format.RAW) {
             return chunk -> output.write(out -> Segments.write(MemorySegment.ofBuffer(chunk), out));
         }
-        List<Long> extents = loneNumber && length == 1 ? List.of() : Arrays.stream(shape).boxed().toList();
+        List<Long> extents = loneNumber && length == 1
+                ? List.of()
+                : Arrays.stream(shape).boxed().toList();
         output.write(out -> Npy.writeHeader(type, extents, out));
         return chunk -> output.write(out -> Segments.write(Npy.inOrderOf(type, MemorySegment.ofBuffer(chunk)), out));
     }

@@ -45,15 +45,16 @@ public final class TracePicture {
         long[] sorted = steps.isEmpty() ? input : bits(steps.getLast().keys());
         IntStream.range(0, sorted.length).forEach(place -> finalPlaces.putIfAbsent(sorted[place], place));
         labelled = input.length <= MOST_LABELLED_KEYS;
-        int longestLabel = Arrays.stream(input).mapToInt(key -> label(key).length()).max().orElse(0);
+        int longestLabel =
+                Arrays.stream(input).mapToInt(key -> label(key).length()).max().orElse(0);
         cellWidth = labelled ? CHARACTER_WIDTH * (Math.max(2, longestLabel) + 2) : UNLABELLED_WIDTH / input.length;
         cellHeight = labelled ? 22 : 14;
         rowHeight = labelled ? 48 : 30;
     }
 
     public void writeTo(WritableByteChannel out) throws IOException {
-        var svg = new StringBuilder(
-                """
+        var svg =
+                new StringBuilder("""
                 <svg xmlns="http://www.w3.org/2000/svg" width="%1$d" height="%2$d" viewBox="0 0 %1$d %2$d" \
                 font-family="monospace" font-size="13">
                 <rect width="100%%" height="100%%" fill="white"/>
@@ -64,7 +65,11 @@ public final class TracePicture {
             Trace.Step step = steps.get(row - 1);
             long[] after = bits(step.keys());
             drawMoves(svg, row, step, before, after);
-            drawState(svg, row, "%s %d: %d swap%s".formatted(step.name(), step.span(), step.swaps(), step.swaps() == 1 ? "" : "s"), after);
+            drawState(
+                    svg,
+                    row,
+                    "%s %d: %d swap%s".formatted(step.name(), step.span(), step.swaps(), step.swaps() == 1 ? "" : "s"),
+                    after);
             before = after;
         }
         Segments.write(MemorySegment.ofArray(svg.append("</svg>\n").toString().getBytes(UTF_8)), out);
@@ -90,7 +95,8 @@ public final class TracePicture {
         svg.append("<path stroke=\"#d9480f\" stroke-width=\"%s\" d=\"".formatted(labelled ? "1.2" : "0.3"));
         for (int index = 0; index < after.length; index++) {
             if (after[index] != before[index]) {
-                svg.append("M%d %dL%d %d".formatted(middle(step.partner(index)), top(row - 1) + cellHeight, middle(index), top(row)));
+                svg.append("M%d %dL%d %d"
+                        .formatted(middle(step.partner(index)), top(row - 1) + cellHeight, middle(index), top(row)));
             }
         }
         svg.append("\"/>\n");
@@ -117,7 +123,8 @@ public final class TracePicture {
     private static int color(double shade) {
         int rgb = 0;
         for (int channel = 0; channel < FIRST_COLOR.length; channel++) {
-            rgb = (rgb << Byte.SIZE) | (int) (FIRST_COLOR[channel] + shade * (LAST_COLOR[channel] - FIRST_COLOR[channel]));
+            rgb = (rgb << Byte.SIZE)
+                    | (int) (FIRST_COLOR[channel] + shade * (LAST_COLOR[channel] - FIRST_COLOR[channel]));
         }
         return rgb;
     }
@@ -125,6 +132,8 @@ public final class TracePicture {
     private static long[] bits(Array keys) {
         MemorySegment data = Segments.allocate(keys.byteSize());
         keys.read(0, data.asByteBuffer());
-        return LongStream.range(0, keys.length()).map(index -> Segments.get(data, keys.dtype().bytes(), index)).toArray();
+        return LongStream.range(0, keys.length())
+                .map(index -> Segments.get(data, keys.dtype().bytes(), index))
+                .toArray();
     }
 }
