@@ -111,7 +111,7 @@ final class Messages {
         return Duration.ofSeconds(duration.getSeconds(), duration.getNanos());
     }
 
-    private static <E extends Enum<E>> E decode(Class<E> type, Enum<?> constant) {
+    static <E extends Enum<E>> E decode(Class<E> type, Enum<?> constant) {
         return Enum.valueOf(type, constant.name().substring(constant.name().indexOf('_') + 1));
     }
 }

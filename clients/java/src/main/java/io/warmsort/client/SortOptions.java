@@ -40,6 +40,11 @@ public final class SortOptions {
         return with(request -> request.setEngine(Messages.encode(engine)));
     }
 
+    /** The engine that was asked for, which is also the place for the job's device arrays. */
+    public Engine engine() {
+        return Messages.decode(Engine.class, message.getEngine());
+    }
+
     public SortOptions algorithm(Algorithm algorithm) {
         return with(request -> request.setAlgorithm(Messages.encode(algorithm)));
     }
