@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -11,6 +12,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class MatchCommandTest {
+    @AutoClose
     private Shell shell;
 
     @BeforeEach
@@ -19,10 +21,10 @@ class MatchCommandTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"query.bvecs base.bvecs --engine cpu", "query.fvecs base.bvecs"})
+    @ValueSource(strings = {"query.bvecs base.bvecs --engine vulkan", "query.fvecs base.bvecs"})
     void siftAgreesWithThePublishedNeighbors(String arguments) throws Exception {
         for (String name : new String[] {"query.bvecs", "base.bvecs", "groundtruth.ivecs"}) {
-            shell.output("ln -s '" + PublicData.file("vecs/bigann10k_" + name) + "' " + name);
+            shell.output("cp '" + PublicData.file("vecs/bigann10k_" + name) + "' " + name);
         }
         String load =
                 "query, base = (np.fromfile(n + '.bvecs', 'u1').reshape(-1, 132)[:, 4:].astype('i8') for n in ('query', 'base'))\n";

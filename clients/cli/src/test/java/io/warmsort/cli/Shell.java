@@ -94,6 +94,8 @@ final class Shell implements AutoCloseable {
     /** Stops the daemon as a service manager would. */
     @Override
     public void close() {
+        // JUnit warns of a link that leads out of its temporary folder.
+        folder.resolve("warmsort").toFile().delete();
         if (daemon != null) {
             daemon.destroy();
             daemon.onExit().orTimeout(1, TimeUnit.MINUTES).join();

@@ -3,9 +3,12 @@ package io.warmsort.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -70,5 +73,40 @@ class WithDaemonTest {
         assertThat(shell.numpy(
                         "print(np.array_equal(np.fromfile('sorted', 'f4'), np.sort(np.fromfile('keys', 'f4'))[::-1]))"))
                 .isEqualTo("True\n");
+    }
+
+    @Test
+    void theReadmesSortRuns() throws Exception {
+        assertThat(shell.output(readmeExample("./warmsort sort -"))
+                        .lines()
+                        .map(Double::valueOf)
+                        .toList())
+                .hasSizeGreaterThan(2)
+                .isSorted();
+    }
+
+    @Test
+    @Tag("conda-forge")
+    void theReadmesGrpcurlRuns() throws Exception {
+        String json = shell.output(readmeExample("grpcurl "));
+        assertThat(shell.numpy("import json\n[keys] = json.loads('''" + json + "''')['keys']['literal'].values()\n"
+                        + "print(len(keys), keys == sorted(keys, key=float))"))
+                .isEqualTo("3 True\n");
+    }
+
+    /** The first command in a code block that holds the given text. */
+    private static String readmeExample(String text) throws IOException {
+        List<String> lines = Files.readString(Shell.ROOT.resolve("README.md"))
+                .replace("\\\n", " ")
+                .lines()
+                .toList();
+        boolean code = false;
+        for (String line : lines) {
+            code ^= line.startsWith("```");
+            if (code && line.contains(text)) {
+                return line;
+            }
+        }
+        throw new AssertionError("the README has no example with " + text);
     }
 }

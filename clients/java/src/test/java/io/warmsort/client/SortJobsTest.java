@@ -56,7 +56,7 @@ class SortJobsTest extends WithDaemon {
 
         int[] order = IntStream.range(0, length)
                 .boxed()
-                .sorted(Comparator.<Integer, Boolean>comparing(i -> i >= cut).thenComparing(i -> keys[i]))
+                .sorted(Comparator.<Integer, Boolean>comparing(i -> i >= cut).thenComparingInt(i -> keys[i]))
                 .mapToInt(i -> i)
                 .limit(cut + length / 2)
                 .toArray();

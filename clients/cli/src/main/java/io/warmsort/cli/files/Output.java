@@ -102,9 +102,10 @@ public final class Output implements AutoCloseable {
     }
 
     boolean sharesTargetWith(Output other) {
-        return sink instanceof Replacement mine && other.sink instanceof Replacement theirs
-                ? mine.target().equals(theirs.target())
-                : name.equals(other.name) && !name.equals("/dev/null");
+        if (sink instanceof Replacement mine && other.sink instanceof Replacement theirs) {
+            return mine.target().equals(theirs.target());
+        }
+        return name.equals(other.name) && !name.equals("/dev/null");
     }
 
     public void commit(Content content) throws FileException {
