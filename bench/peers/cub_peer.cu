@@ -1,12 +1,19 @@
-// CUB's DeviceRadixSort as a peer. peer.py describes the protocol.
-// Each key type takes seconds to compile, so only those named by -DWITH_<type> are built.
+// CUB as a peer. peer.py describes the protocol.
+// Each sort takes seconds to compile, so only those are built that -D flags name:
+//   AS_CUB[_MERGE|_SEGMENTED]         DeviceRadixSort, DeviceMergeSort or DeviceSegmentedSort
+//   WITH_KEYS, WITH_PAIRS             keys alone, keys with 4-byte values
+//   WITH_<type>                       a key type
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include <cstdint>
 #include <cstdlib>
+#include <cstring>
+#include <cub/device/device_merge_sort.cuh>
 #include <cub/device/device_radix_sort.cuh>
+#include <cub/device/device_segmented_sort.cuh>
+#include <cuda/std/functional>
 #include <cuda_fp16.h>
 #include <iostream>
 #include <sstream>
@@ -24,7 +31,7 @@ void check(cudaError_t status) {
     if (status != cudaSuccess) fail(cudaGetErrorString(status));
 }
 
-void* mapShared(const char* path) {
+char* mapShared(const char* path) {
     int file = open(path, O_RDWR);
     off_t bytes = lseek(file, 0, SEEK_END);
     void* memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
@@ -32,27 +39,59 @@ void* mapShared(const char* path) {
     // Pinning only speeds up the copies, which are not timed, so a refusal is cleared and ignored.
     cudaHostRegister(memory, bytes, cudaHostRegisterDefault);
     cudaGetLastError();
-    return memory;
+    return static_cast<char*>(memory);
 }
 
-// The count is 32 bits wide, which selects CUB's faster kernels.
-using Sort = cudaError_t (*)(void* scratch, size_t& scratchBytes, const void* in, void* out, uint32_t count);
+// Counts and offsets are 32 bits wide, which selects CUB's faster kernels.
+struct Arrays {
+    uint32_t count, rows;
+    void *keys, *sortedKeys;
+    uint32_t *values, *sortedValues;
+    int* offsets;
+};
+
+template <typename Key>
+cudaError_t sortAs(void* scratch, size_t& scratchBytes, const Arrays& a) {
+    auto keys = static_cast<const Key*>(a.keys);
+    auto sorted = static_cast<Key*>(a.sortedKeys);
+    [[maybe_unused]] const uint32_t* values = a.values;
+#if defined(AS_CUB_SEGMENTED)
+    return cub::DeviceSegmentedSort::SortPairs(
+        scratch, scratchBytes, keys, sorted, values, a.sortedValues, a.count, a.rows, a.offsets, a.offsets + 1);
+#elif defined(AS_CUB_MERGE)
+    return cub::DeviceMergeSort::SortKeysCopy(scratch, scratchBytes, keys, sorted, a.count, cuda::std::less<Key>());
+#else
+#ifdef WITH_PAIRS
+    if (values) {
+        return cub::DeviceRadixSort::SortPairs(scratch, scratchBytes, keys, sorted, values, a.sortedValues, a.count);
+    }
+#endif
+#ifdef WITH_KEYS
+    if (!values) return cub::DeviceRadixSort::SortKeys(scratch, scratchBytes, keys, sorted, a.count);
+#endif
+    return cudaErrorNotSupported;
+#endif
+}
+
+bool takes(const std::string& job) {
+#if defined(AS_CUB_SEGMENTED)
+    return job == "rows" || job == "segments";
+#elif defined(AS_CUB_MERGE)
+    return job == "sort";
+#else
+    return job == "sort" || job == "argsort" || job == "key-value";
+#endif
+}
 
 struct KeyType {
     const char* name;
     size_t bytes;
-    Sort sort;
+    cudaError_t (*sort)(void* scratch, size_t& scratchBytes, const Arrays&);
 };
 
 template <typename Key>
-cudaError_t sortKeys(void* scratch, size_t& scratchBytes, const void* in, void* out, uint32_t count) {
-    return cub::DeviceRadixSort::SortKeys(
-        scratch, scratchBytes, static_cast<const Key*>(in), static_cast<Key*>(out), count);
-}
-
-template <typename Key>
 KeyType keyType(const char* name) {
-    return {name, sizeof(Key), sortKeys<Key>};
+    return {name, sizeof(Key), sortAs<Key>};
 }
 
 const std::vector<KeyType> KEY_TYPES = {
@@ -91,6 +130,18 @@ const std::vector<KeyType> KEY_TYPES = {
 #endif
 };
 
+// CUB has no argsort: it moves values, which are here each key's index within its row.
+__global__ void numberRows(Arrays a) {
+    uint32_t place = blockIdx.x * blockDim.x + threadIdx.x;
+    if (place >= a.count) return;
+    uint32_t row = 0;
+    for (uint32_t end = a.rows; end - row > 1;) {
+        uint32_t middle = row + (end - row) / 2;
+        (uint32_t(a.offsets[middle]) <= place ? row : end) = middle;
+    }
+    a.values[place] = place - a.offsets[row];
+}
+
 class Trial {
 public:
     Trial() {
@@ -98,22 +149,40 @@ public:
         check(cudaEventCreate(&stop));
     }
 
-    void load(const KeyType& type, uint32_t keys, const void* input) {
-        sort = type.sort;
-        count = keys;
-        bytes = keys * type.bytes;
-        check(cudaMalloc(&in, bytes));
-        check(cudaMalloc(&out, bytes));
-        check(sort(nullptr, scratchBytes, in, out, count));
-        check(cudaMalloc(&scratch, scratchBytes));
-        check(cudaMemcpy(in, input, bytes, cudaMemcpyHostToDevice));
+    // After the keys, the input holds the values of `key-value`, or the 64-bit offsets of `segments`.
+    void load(const std::string& job, const KeyType& keyType, uint32_t count, uint32_t rows, const char* input) {
+        type = &keyType;
+        arrays = {count, rows};
+        keyBytes = count * type->bytes;
+        valueBytes = job == "sort" ? 0 : count * sizeof(uint32_t);
+        returnsKeys = job != "argsort";
+        arrays.keys = allocate<void>(keyBytes, input);
+        arrays.sortedKeys = allocate<void>(keyBytes);
+        if (valueBytes) {
+            arrays.values = allocate<uint32_t>(valueBytes, job == "key-value" ? input + keyBytes : nullptr);
+            arrays.sortedValues = allocate<uint32_t>(valueBytes);
+        }
+        if (valueBytes && job != "key-value") {
+            std::vector<int> offsets(rows + size_t(1));
+            for (size_t row = 0; row <= rows; row++) {
+                int64_t offset = row * (count / rows);
+                if (job == "segments") std::memcpy(&offset, input + keyBytes + row * sizeof offset, sizeof offset);
+                offsets[row] = offset;
+            }
+            arrays.offsets = allocate<int>(offsets.size() * sizeof(int), offsets.data());
+            numberRows<<<(count + 255) / 256, 256>>>(arrays);
+            check(cudaGetLastError());
+        }
+        check(type->sort(nullptr, scratchBytes, arrays));
+        scratch = allocate<void>(scratchBytes);
     }
 
     float run() {
         // An earlier run's result must not pass for this one's.
-        check(cudaMemsetAsync(out, 0, bytes));
+        check(cudaMemsetAsync(arrays.sortedKeys, 0, keyBytes));
+        if (valueBytes) check(cudaMemsetAsync(arrays.sortedValues, 0, valueBytes));
         check(cudaEventRecord(start));
-        check(sort(scratch, scratchBytes, in, out, count));
+        check(type->sort(scratch, scratchBytes, arrays));
         check(cudaEventRecord(stop));
         check(cudaEventSynchronize(stop));
         float milliseconds;
@@ -121,27 +190,45 @@ public:
         return milliseconds;
     }
 
-    void fetch(void* output) { check(cudaMemcpy(output, out, bytes, cudaMemcpyDeviceToHost)); }
+    void fetch(char* output) {
+        if (returnsKeys) {
+            check(cudaMemcpy(output, arrays.sortedKeys, keyBytes, cudaMemcpyDeviceToHost));
+            output += keyBytes;
+        }
+        if (valueBytes) check(cudaMemcpy(output, arrays.sortedValues, valueBytes, cudaMemcpyDeviceToHost));
+    }
 
     void unload() {
-        for (void* buffer : {in, out, scratch}) check(cudaFree(buffer));
+        for (void* buffer : buffers) check(cudaFree(buffer));
+        buffers.clear();
     }
 
 private:
+    template <typename T>
+    T* allocate(size_t bytes, const void* contents = nullptr) {
+        void* buffer;
+        check(cudaMalloc(&buffer, bytes));
+        buffers.push_back(buffer);
+        if (contents) check(cudaMemcpy(buffer, contents, bytes, cudaMemcpyHostToDevice));
+        return static_cast<T*>(buffer);
+    }
+
     cudaEvent_t start, stop;
-    Sort sort = nullptr;
-    uint32_t count = 0;
-    size_t bytes = 0, scratchBytes = 0;
-    void *in = nullptr, *out = nullptr, *scratch = nullptr;
+    const KeyType* type = nullptr;
+    Arrays arrays = {};
+    size_t keyBytes = 0, valueBytes = 0, scratchBytes = 0;
+    bool returnsKeys = true;
+    void* scratch = nullptr;
+    std::vector<void*> buffers;
 };
 
-bool load(Trial& trial, std::istream& words, const void* input) {
+bool load(Trial& trial, const std::string& job, std::istream& words, const char* input) {
     std::string timing, name;
-    uint64_t count;
-    words >> timing >> name >> count;
+    uint64_t count = 0, rows = 0;
+    words >> timing >> name >> count >> rows;
     for (const KeyType& type : KEY_TYPES) {
-        if (name == type.name && timing == "device" && count <= UINT32_MAX) {
-            trial.load(type, count, input);
+        if (takes(job) && name == type.name && timing == "device" && count <= INT32_MAX) {
+            trial.load(job, type, count, rows, input);
             return true;
         }
     }
@@ -154,8 +241,8 @@ int main(int argc, char** argv) {
     if (argc != 3) fail("usage: cub_peer INPUT OUTPUT");
     cudaDeviceProp device;
     check(cudaGetDeviceProperties(&device, 0));
-    const void* input = mapShared(argv[1]);
-    void* output = mapShared(argv[2]);
+    const char* input = mapShared(argv[1]);
+    char* output = mapShared(argv[2]);
     Trial trial;
     std::cout << "ok CUB " << CUB_MAJOR_VERSION << '.' << CUB_MINOR_VERSION << " on " << device.name << std::endl;
 
@@ -169,7 +256,7 @@ int main(int argc, char** argv) {
             trial.fetch(output);
         } else if (command == "unload") {
             trial.unload();
-        } else if (command != "sort" || !load(trial, words, input)) {
+        } else if (!load(trial, command, words, input)) {
             reply = "skip";
         }
         std::cout << reply << std::endl;

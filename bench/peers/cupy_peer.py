@@ -47,7 +47,7 @@ def sort_host_to_host(keys: NDArray[Any]) -> Trial:
     return Trial(run, lambda: [result])
 
 
-def sort(source: Input, timing: str, key_type: str, count: str) -> Trial | None:
+def sort(source: Input, timing: str, key_type: str, count: str, *_: str) -> Trial | None:
     if key_type == "time" or (PINNED and timing == "device"):
         return None
     keys = source.take(dtype_named(key_type), int(count))

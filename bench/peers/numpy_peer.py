@@ -4,7 +4,7 @@ import numpy as np
 from peer import Input, Trial, dtype_named, serve, wall_milliseconds
 
 
-def sort(source: Input, timing: str, key_type: str, count: str) -> Trial | None:
+def sort(source: Input, timing: str, key_type: str, count: str, *_: str) -> Trial | None:
     if timing != "host":
         return None
     keys = source.take(dtype_named(key_type), int(count))

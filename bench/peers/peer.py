@@ -8,7 +8,8 @@ each line of its standard input with one line.
     fetch                    copy the last run's result to the output       ok
     unload                   free the job's memory                          ok
 
-TIMING is `device` or `host`. A peer that cannot go on says why on its standard error, and exits.
+TIMING is `device` or `host`. The arguments of every sort job are its key type, its number of keys, its number of
+rows, and how many keys of each row to keep. A peer that cannot go on says why on its standard error, and exits.
 """
 
 import sys

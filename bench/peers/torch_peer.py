@@ -1,4 +1,4 @@
-"""torch as a matching peer: a tf32 matrix product and two minima. Without CUDA it runs on the CPU, and says so."""
+"""torch as a peer, for matching and for sorting rows. Without CUDA it runs on the CPU, and says so."""
 
 from collections.abc import Callable
 from typing import Any
@@ -19,7 +19,7 @@ def upload(rows: NDArray[Any]) -> torch.Tensor:
     return torch.from_numpy(rows).to(DEVICE).float()
 
 
-def device_milliseconds(work: Callable[[], None]) -> float:
+def device_milliseconds(work: Callable[[], object]) -> float:
     if not CUDA:
         return wall_milliseconds(work)
     start, stop = torch.cuda.Event(enable_timing=True), torch.cuda.Event(enable_timing=True)
@@ -33,7 +33,7 @@ def device_milliseconds(work: Callable[[], None]) -> float:
 
 
 def match(source: Input, timing: str, dtype: str, query_rows: str, train_rows: str) -> Trial | None:
-    """Widening the rows and taking their norms are left untimed."""
+    """A tf32 matrix product and two minima. Widening the rows and taking their norms are left untimed."""
     if timing != "device":
         return None
     query = upload(source.take(dtype_named(dtype), int(query_rows), WIDTH))
@@ -99,7 +99,32 @@ def pairs(source: Input, timing: str, image_count: str, row_count: str, pair_cou
     return Trial(lambda: wall_milliseconds(match_all), result)
 
 
+def along_rows(operation: Callable[..., object]) -> Callable[..., Trial | None]:
+    """A job that gives keys and indices, in outputs that are allocated beforehand. Ties may come in any order."""
+
+    def job(source: Input, timing: str, key_type: str, count: str, rows: str, limit: str) -> Trial | None:
+        if timing != "device" or key_type in ("u16", "u32", "u64", "time"):
+            return None
+        keys = torch.from_numpy(source.take(dtype_named(key_type), int(rows), int(count) // int(rows))).to(DEVICE)
+        kept = min(int(limit), keys.shape[1])
+        out = keys.new_empty(len(keys), kept), keys.new_empty(len(keys), kept, dtype=torch.int64)
+
+        def run() -> float:
+            for array in out:
+                array.zero_()
+            return device_milliseconds(lambda: operation(keys, kept, out))
+
+        return Trial(run, lambda: [out[0].cpu().numpy(), out[1].int().cpu().numpy()])
+
+    return job
+
+
 serve(
     f"torch {torch.__version__} on {torch.cuda.get_device_name() if CUDA else 'the CPU'}",
-    {"match": match, "pairs": pairs},
+    {
+        "match": match,
+        "pairs": pairs,
+        "rows": along_rows(lambda keys, _, out: torch.sort(keys, dim=1, out=out)),
+        "topk": along_rows(lambda keys, kept, out: torch.topk(keys, kept, dim=1, out=out)),
+    },
 )

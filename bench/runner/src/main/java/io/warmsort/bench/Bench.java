@@ -12,12 +12,25 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
-/** Runs every contender on every cell, one at a time. */
-public record Bench(List<? extends Cell> cells, Set<Timing> timings, int repeats, long seed) {
+/** Runs the heats, one contender at a time. */
+public record Bench(List<Heat> heats, Set<Timing> timings, int repeats, long seed) {
     public Bench {
         if (repeats < 1) {
             throw new IllegalArgumentException("there must be at least one repeat, not " + repeats);
         }
+    }
+
+    public List<Cell> cells() {
+        return heats.stream().map(Heat::cell).toList();
+    }
+
+    /** The cells of each peer that has any. */
+    public Map<Entrant, List<Cell>> cellsByPeer() {
+        var cells = new EnumMap<Entrant, List<Cell>>(Entrant.class);
+        heats.forEach(heat -> heat.peers()
+                .forEach(peer ->
+                        cells.computeIfAbsent(peer, _ -> new ArrayList<>()).add(heat.cell())));
+        return cells;
     }
 
     /** Gives {@code progress} a line for each contender at the start, and one for each row as it is finished. */
@@ -45,14 +58,18 @@ public record Bench(List<? extends Cell> cells, Set<Timing> timings, int repeats
         try (var arena = Arena.ofShared()) {
             MemorySegment output = exchange.output().segment();
             MemorySegment accepted = arena.allocate(output.byteSize());
-            for (Cell cell : cells) {
+            for (Heat heat : heats) {
+                Cell cell = heat.cell();
                 Cell.Judge judge = cell.generate(exchange.input().segment().asSlice(0, cell.inputBytes()), seed);
                 var referee = new Referee(repeats, judge, output.asSlice(0, cell.outputBytes()), accepted);
                 for (Timing timing : timings) {
                     var results = new EnumMap<Entrant, Measurement>(Entrant.class);
-                    present.forEach((entrant, contender) -> measure(
-                                    contender, cell, timing, trial -> referee.time(trial, timing, entrant))
-                            .ifPresent(measurement -> results.put(entrant, measurement)));
+                    present.forEach((entrant, contender) -> {
+                        if (heat.includes(entrant)) {
+                            measure(contender, cell, timing, trial -> referee.time(trial, timing, entrant))
+                                    .ifPresent(measurement -> results.put(entrant, measurement));
+                        }
+                    });
                     if (!results.isEmpty()) {
                         rows.add(new Row(cell.label(), timing, results));
                         progress.accept("[%.0f s] %s".formatted((System.nanoTime() - start) / 1e9, rows.getLast()));

@@ -66,7 +66,9 @@ final class Referee {
 
     private void check(Entrant maker) {
         // warmsort's rules are the strictest, so what is right for it is right for all.
-        if ((acceptedFrom == maker || acceptedFrom == Entrant.WARMSORT) && Segments.equal(output, accepted)) {
+        if (acceptedFrom != null
+                && (acceptedFrom == maker || acceptedFrom.isOurs())
+                && Segments.equal(output, accepted)) {
             return;
         }
         acceptedFrom = null;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.gson.JsonParser;
 import io.warmsort.bench.sort.ArraysSort;
 import io.warmsort.bench.sort.SortCell;
-import io.warmsort.client.SortOptions;
+import io.warmsort.bench.sort.SortKind;
 import io.warmsort.workloads.Distribution;
 import io.warmsort.workloads.KeyType;
 import java.lang.foreign.Arena;
@@ -20,8 +20,8 @@ import org.junit.jupiter.api.Test;
 class BenchTest {
     private static final int REPEATS = 3;
 
-    private final List<SortCell> cells = List.of(
-            new SortCell(KeyType.U32, "uniform", Distribution.UNIFORM, Size.parse("1000"), SortOptions.DEFAULT));
+    private final List<SortCell> cells =
+            List.of(SortCell.of(SortKind.SORT, KeyType.U32, "uniform", Distribution.UNIFORM, Size.parse("1000"), 1));
     private final Arena arena = Arena.ofShared();
     private final Exchange exchange = Exchange.forCells(cells, arena);
 
@@ -66,7 +66,7 @@ class BenchTest {
     }
 
     private Report run(Contender ours, Contender peer) {
-        return new Bench(cells, Set.of(Timing.DEVICE), REPEATS, 1)
+        return new Bench(List.of(new Heat(cells.getFirst(), Set.of(Entrant.NUMPY))), Set.of(Timing.DEVICE), REPEATS, 1)
                 .run(Map.of(Entrant.WARMSORT, ours, Entrant.NUMPY, peer), exchange, _ -> {});
     }
 

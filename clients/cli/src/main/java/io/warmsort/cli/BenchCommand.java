@@ -3,13 +3,16 @@ package io.warmsort.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.warmsort.bench.Bench;
+import io.warmsort.bench.Cell;
 import io.warmsort.bench.Contender;
 import io.warmsort.bench.Entrant;
 import io.warmsort.bench.Exchange;
+import io.warmsort.bench.Heat;
 import io.warmsort.bench.Report;
 import io.warmsort.bench.Timing;
 import io.warmsort.bench.WarmsortContender;
 import io.warmsort.bench.peer.Peers;
+import io.warmsort.bench.sort.FixedMethod;
 import io.warmsort.cli.files.Output;
 import java.io.IOException;
 import java.lang.foreign.Arena;
@@ -17,6 +20,7 @@ import java.nio.channels.Channels;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ThreadLocalRandom;
@@ -43,7 +47,8 @@ final class BenchCommand implements Callable<Integer> {
             split = ",",
             paramLabel = "NAME",
             description =
-                    "none, or some of cub, cupy, cupy-pinned, numpy, arrays-sort and torch. Default: all of the job's.")
+                    "none, or some of cub, cub-merge, cub-segmented, cupy, cupy-pinned, numpy, arrays-sort and torch,"
+                            + " or of warmsort's own radix, merge, opencl-bitonic, vulkan-bitonic, vulkan-stepwise, odd-even, bubble and cpu. Default: the job's.")
     private List<String> peerNames = List.of();
 
     @Option(
@@ -77,12 +82,14 @@ final class BenchCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        var bench = new Bench(cells.list(connection), constants(Timing.class, timings), repeats, seed);
-        Set<Entrant> peers = peerNames.isEmpty()
-                ? cells.peers()
-                : peerNames.equals(List.of("none")) ? Set.of() : constants(Entrant.class, peerNames);
+        List<Heat> heats = cells.heats(connection, seed);
+        if (!peerNames.isEmpty()) {
+            Set<Entrant> peers = peerNames.equals(List.of("none")) ? Set.of() : constants(Entrant.class, peerNames);
+            heats = heats.stream().map(heat -> new Heat(heat.cell(), peers)).toList();
+        }
+        var bench = new Bench(heats, constants(Timing.class, timings), repeats, seed);
         try (Output output = json == null ? null : Output.open(json)) {
-            Report report = run(bench, peers);
+            Report report = run(bench);
             if (!"-".equals(json)) {
                 System.out.print(report.table());
             }
@@ -95,15 +102,21 @@ final class BenchCommand implements Callable<Integer> {
         }
     }
 
-    private Report run(Bench bench, Set<Entrant> wanted) throws IOException {
+    private Report run(Bench bench) throws IOException {
+        Map<Entrant, List<Cell>> wanted = bench.cellsByPeer();
         try (var arena = Arena.ofShared()) {
             var exchange = Exchange.forCells(bench.cells(), arena);
             try (var peers = new Peers(exchange)) {
-                for (Entrant peer : wanted) {
-                    peers.start(peer, bench.cells());
+                for (var peer : wanted.entrySet()) {
+                    if (!peer.getKey().isOurs()) {
+                        peers.start(peer.getKey(), peer.getValue());
+                    }
                 }
                 try (Link link = connection.connect()) {
                     var contenders = new EnumMap<Entrant, Contender>(Entrant.class);
+                    wanted.keySet().stream()
+                            .filter(Entrant::isOurs)
+                            .forEach(peer -> contenders.put(peer, new FixedMethod(peer, link.client(), exchange)));
                     contenders.put(Entrant.WARMSORT, new WarmsortContender(link.client(), exchange));
                     contenders.putAll(peers.started());
                     return bench.run(contenders, exchange, System.err::println);

@@ -45,12 +45,39 @@ class BenchCommandTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"match, 300x700, root-sift", "pairs, 7x600, pairs/s", "colmap, 7x600, slowest:"})
-    void matchingJobsPassTheirChecks(String job, String size, String mention) throws Exception {
+    @CsvSource({
+        "argsort, 999, u64",
+        "key-value, 999, u64",
+        "rows, 9x99, f32",
+        "segments, 999x99, f32",
+        "topk, 9x99x5, f32",
+        "match, 300x700, root-sift",
+        "pairs, 7x300, pairs/s",
+        "colmap, 7x300, slowest:"
+    })
+    void otherJobsPassTheirChecks(String job, String size, String mention) throws Exception {
         Shell.Result result = shell.run("./warmsort bench --peers none --repeats 1 --job " + job + " --sizes " + size);
 
         assertThat(result.code()).as(result.err()).isZero();
         assertThat(result.err()).contains(mention);
+    }
+
+    @Test
+    void showsEachAlgorithmAtTheSizesThatItTakes(@TempDir Path folder) throws Exception {
+        try (var withDrivers = new Shell(folder).withoutDaemon()) {
+            Shell.Result result = withDrivers.run(
+                    "./warmsort bench --job algorithms --types u32 --sizes 100,2000 --timing device --repeats 1");
+
+            assertThat(result.code()).as(result.err()).isZero();
+            assertThat(result.out())
+                    .doesNotContain("absent")
+                    .containsPattern("radix .* merge .* odd-even .* bubble .* cpu");
+            assertThat(result.err()
+                            .lines()
+                            .filter(line -> line.contains("] sort"))
+                            .map(line -> line.contains("bubble")))
+                    .containsExactly(true, false);
+        }
     }
 
     @ParameterizedTest

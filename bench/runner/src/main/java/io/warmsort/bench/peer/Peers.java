@@ -17,6 +17,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Starts peers with the {@code nvcc} and {@code python3} on the PATH, and stops them. */
 public final class Peers implements AutoCloseable {
@@ -41,13 +42,14 @@ public final class Peers implements AutoCloseable {
         started.put(
                 peer,
                 switch (peer) {
-                    case WARMSORT -> throw new IllegalArgumentException("warmsort is not its own peer");
                     case ARRAYS_SORT -> new ArraysSort(exchange);
-                    case CUB -> shell(peer, compileCub(cells) + " >&2 && exec ./cub_peer \"$@\"");
+                    case CUB, CUB_MERGE, CUB_SEGMENTED ->
+                        shell(peer, compileCub(peer, cells) + " >&2 && exec ./" + peer + " \"$@\"");
                     case CUPY -> shell(peer, "exec python3 -B cupy_peer.py \"$@\"");
                     case CUPY_PINNED -> shell(peer, "exec python3 -B cupy_peer.py \"$@\" pinned");
                     case NUMPY -> shell(peer, "exec python3 -B numpy_peer.py \"$@\"");
                     case TORCH -> shell(peer, "exec python3 -B torch_peer.py \"$@\"");
+                    default -> throw new IllegalArgumentException(peer + " is not another program");
                 });
     }
 
@@ -55,11 +57,15 @@ public final class Peers implements AutoCloseable {
         return Collections.unmodifiableMap(started);
     }
 
-    private static String compileCub(List<? extends Cell> cells) {
+    private static String compileCub(Entrant peer, List<? extends Cell> cells) {
         return cells.stream()
-                .map(cell -> " -DWITH_" + cell.label().type().toUpperCase(Locale.ROOT))
+                .map(Cell::label)
+                .flatMap(label -> Stream.of(
+                        label.type().toUpperCase(Locale.ROOT), label.job().equals("sort") ? "KEYS" : "PAIRS"))
                 .distinct()
-                .collect(joining("", "nvcc -O3 -std=c++17 -arch=native -o cub_peer cub_peer.cu", ""));
+                .map(part -> " -DWITH_" + part)
+                .collect(joining(
+                        "", "nvcc -O3 -std=c++17 -arch=native -o " + peer + " cub_peer.cu -DAS_" + peer.name(), ""));
     }
 
     private Contender shell(Entrant peer, String script) throws IOException {

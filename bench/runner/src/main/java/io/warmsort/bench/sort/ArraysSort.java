@@ -24,11 +24,14 @@ public record ArraysSort(Exchange exchange) implements Contender {
 
     @Override
     public Optional<Trial> load(Cell cell, Timing timing) {
-        if (timing != Timing.HOST || !(cell instanceof SortCell sort) || sort.count() > LONGEST_ARRAY) {
+        if (timing != Timing.HOST
+                || !(cell instanceof SortCell sort)
+                || sort.job() != SortKind.SORT
+                || sort.task().layout().keys() > LONGEST_ARRAY) {
             return Optional.empty();
         }
-        KeyType type = sort.type();
-        int count = (int) sort.count();
+        KeyType type = sort.task().type();
+        int count = (int) sort.task().layout().keys();
         return Optional.ofNullable(
                 switch (type) {
                     case I8, U8 -> trial(type, new byte[count], MemorySegment::ofArray, Arrays::sort);

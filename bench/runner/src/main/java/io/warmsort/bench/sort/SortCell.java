@@ -5,64 +5,84 @@ import io.warmsort.bench.Exchange;
 import io.warmsort.bench.Size;
 import io.warmsort.bench.Timing;
 import io.warmsort.bench.Trial;
-import io.warmsort.client.Array;
+import io.warmsort.client.Algorithm;
 import io.warmsort.client.DType;
-import io.warmsort.client.SortOptions;
+import io.warmsort.client.Engine;
 import io.warmsort.client.Warmsort;
 import io.warmsort.workloads.KeySource;
 import io.warmsort.workloads.KeyType;
+import io.warmsort.workloads.Layout;
+import io.warmsort.workloads.SortTask;
 import java.lang.foreign.MemorySegment;
+import java.util.Locale;
 import java.util.Optional;
 
-/** An ascending sort of keys alone. */
-public record SortCell(KeyType type, String distribution, KeySource source, Size size, SortOptions options)
+/**
+ * One sort. Its input and output are laid out as its task says, and segments' i64 offsets follow the input.
+ */
+public record SortCell(SortKind job, SortTask task, String distribution, KeySource source, Size size, Method method)
         implements Cell {
-    public SortCell {
-        size.requireAxes("KEYS");
+    public static SortCell of(SortKind job, KeyType type, String distribution, KeySource source, Size size, long seed) {
+        return new SortCell(
+                job, job.task(type, size, seed), distribution, source, size, new Method(Engine.AUTO, Algorithm.AUTO));
     }
 
-    long count() {
-        return size.counts().getFirst();
+    public SortCell by(Method method) {
+        return new SortCell(job, task, distribution, source, size, method);
     }
 
-    private DType dtype() {
-        return DType.valueOf(type.name());
+    DType dtype() {
+        return DType.valueOf(task.type().name());
+    }
+
+    /** Empty unless the rows are segments. */
+    long[] offsets() {
+        return task.layout() instanceof Layout.Segments segments ? segments.offsets() : new long[0];
     }
 
     @Override
     public Label label() {
-        return new Label("sort", dtype().toString(), distribution, size.text());
+        String algorithm = method.algorithm() == Algorithm.AUTO
+                ? ""
+                : ", by " + method.algorithm().name().toLowerCase(Locale.ROOT);
+        return new Label(job.toString(), dtype().toString(), distribution + algorithm, size.text());
     }
 
     @Override
     public long inputBytes() {
-        return Math.multiplyExact(count(), type.bytes());
+        return task.inputBytes() + (long) offsets().length * Long.BYTES;
     }
 
     @Override
     public long outputBytes() {
-        return inputBytes();
+        return task.outputBytes();
     }
 
     @Override
-    public Judge generate(MemorySegment input, long seed) {
-        source.fill(type, input, seed);
-        return new SortJudge(type, input);
+    public Judge generate(MemorySegment memory, long seed) {
+        SortTask.Input input = task.generate(source, memory, seed);
+        memory.asSlice(task.inputBytes()).copyFrom(MemorySegment.ofArray(offsets()));
+        return job == SortKind.SORT ? new SortJudge(task.type(), input.keys()) : new StableSortJudge(task, input);
     }
 
     @Override
     public String peerArguments() {
-        return dtype() + " " + count();
+        return "%s %d %d %d"
+                .formatted(dtype(), task.layout().keys(), task.layout().rows(), task.limit());
     }
 
     @Override
     public Optional<Trial> load(Warmsort client, Timing timing, Exchange exchange) {
-        Array keys = exchange.input().array(0, dtype(), count());
-        Array output = exchange.output().array(0, dtype(), count());
-        return Optional.of(
-                switch (timing) {
-                    case DEVICE -> new DeviceSort(client, keys, output, options);
-                    case HOST -> new HostSort(client, keys, output, options);
-                });
+        if (timing == Timing.DEVICE) {
+            return Optional.of(new DeviceSort(client, this, exchange));
+        }
+        long count = task.layout().keys();
+        return job == SortKind.SORT
+                ? Optional.of(new HostSort(
+                        client,
+                        exchange.input().array(0, dtype(), count),
+                        exchange.output().array(0, dtype(), count),
+                        method.options()))
+                : Optional.empty();
     }
 }

@@ -1,0 +1,46 @@
+package io.warmsort.bench.sort;
+
+import io.warmsort.bench.Cell;
+import io.warmsort.bench.Contender;
+import io.warmsort.bench.Entrant;
+import io.warmsort.bench.Exchange;
+import io.warmsort.bench.Timing;
+import io.warmsort.bench.Trial;
+import io.warmsort.client.ServerInfo;
+import io.warmsort.client.Warmsort;
+import io.warmsort.client.WarmsortException;
+import java.util.Optional;
+
+/** warmsort as a peer of itself, held to one engine and algorithm. */
+public record FixedMethod(Entrant entrant, Warmsort client, Exchange exchange) implements Contender {
+    @Override
+    public String describe() {
+        return client.info().devices().stream()
+                .filter(device ->
+                        device.sorts() && device.engine() == Method.of(entrant).engine())
+                .map(ServerInfo.Device::name)
+                .findFirst()
+                .orElseThrow(() -> new IllegalStateException("its engine has no device"));
+    }
+
+    @Override
+    public Optional<Trial> load(Cell cell, Timing timing) {
+        return cell instanceof SortCell sort
+                ? sort.by(Method.of(entrant)).load(client, timing, exchange).filter(FixedMethod::isTaken)
+                : Optional.empty();
+    }
+
+    /** The quadratic algorithms refuse long rows. */
+    private static boolean isTaken(Trial trial) {
+        try {
+            trial.run();
+            return true;
+        } catch (WarmsortException e) {
+            trial.close();
+            if (e.field().filter("algorithm"::equals).isPresent()) {
+                return false;
+            }
+            throw e;
+        }
+    }
+}
