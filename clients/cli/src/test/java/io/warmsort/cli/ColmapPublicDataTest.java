@@ -12,7 +12,7 @@ class ColmapPublicDataTest {
     private static final String MATCHES = "'SELECT pair_id, rows, cols, hex(data) FROM matches ORDER BY pair_id'";
 
     @ParameterizedTest
-    @CsvSource({"cpu, ''"})
+    @CsvSource({"cpu, ''", "vulkan, --pairs pairs.txt"})
     void givesColmapsOwnMatchesWhichColmapThenVerifies(String engine, String pairs, @TempDir Path folder)
             throws Exception {
         try (var shell = new Shell(folder).withoutDaemon()) {
