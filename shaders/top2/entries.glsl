@@ -3,18 +3,26 @@
 // then their seconds.
 //
 // An entry is a score above a tile number, so min and max alone order rows by distance and then by index.
-// A score is the distance less the query's norm, which is the same for all rows.
+// Of whole numbers, the score is the exact distance less the query's norm, which is the same for all rows.
+// Of f16 rows, it is the high bits of a float near half the distance.
 
 const uint NO_ENTRY = 0xffffffff;
+// Padding's score among f16 rows, far beyond any real one.
+const float FAR = 1e30;
 
-uint packEntry(int score, uint tile, uint tileBits) {
-  return (uint(score) << tileBits ^ 0x80000000) | tile;
+uint packEntry(uint score, uint tile, uint tileBits) {
+  return (score << tileBits ^ 0x80000000) | tile;
 }
 
 int scoreOf(uint entry, uint tileBits) {
   return int(entry ^ 0x80000000) >> tileBits;
 }
 
-uint tileOf(uint entry, uint tileBits) {
-  return entry & ((1 << tileBits) - 1);
+uint tileMask(uint tileBits) {
+  return (1 << tileBits) - 1;
+}
+
+void keepLowest(inout uint best, inout uint second, uint entry) {
+  second = min(second, max(best, entry));
+  best = min(best, entry);
 }

@@ -1,6 +1,5 @@
 // How a team walks one query's entries, four slots at a time.
 #include "top2/entries.glsl"
-#include "top2/forms.glsl"
 
 layout(push_constant) uniform Arguments {
   Address entries;
@@ -18,7 +17,7 @@ layout(push_constant) uniform Arguments {
   uint width;
   Address rawQueries;
   Address rawTrain;
-  Extremes extremes;
+  QuadsIn extremes;
   Words overflowCount;
   Address overflowList;
   uint firstQuery;  // the number of query 0 in its set
@@ -41,23 +40,5 @@ FourSlots loadFourSlots(uint query, uint index) {
 }
 
 uint rowOf(uint entry, uint slotRow) {
-  return slotRow + (tileOf(entry, tileBits) << slotBits);
-}
-
-// Keys are entries without their tile numbers.
-void offerEntry(inout NearestTwo nearest, uint entry, uint slotRow) {
-  if (entry != NO_ENTRY) offer(nearest, Neighbor(entry - tileOf(entry, tileBits), rowOf(entry, slotRow)));
-}
-
-// The two rows with the lowest scores. The whole work-group calls this.
-NearestTwo lowestScores(uint query, uint lane) {
-  NearestTwo nearest = NONE_YET;
-  for (uint index = lane; query < queries && index < fourSlotCount(); index += 1 << teamBits) {
-    FourSlots slots = loadFourSlots(query, index);
-    [[unroll]] for (uint i = 0; i < 4; i++) {
-      offerEntry(nearest, slots.best[i], slots.firstRow + i);
-      offerEntry(nearest, slots.second[i], slots.firstRow + i);
-    }
-  }
-  return mergeTeam(nearest, 1 << teamBits);
+  return slotRow + ((entry & tileMask(tileBits)) << slotBits);
 }

@@ -1,12 +1,13 @@
 // The reference's f32 arithmetic, on the bits of floats that are not negative.
 // Vulkan lets a device flush subnormals, and not all can be told to keep them, so those are worked out in integers.
 #extension GL_EXT_spirv_intrinsics : require
+#include "floats.glsl"
 
 // RoundingModeRTE and SignedZeroInfNanPreserve, for 32 bits.
 spirv_execution_mode(capabilities = [4467], 4462, 32);
 spirv_execution_mode(capabilities = [4466], 4461, 32);
 
-const uint MISSING = 0xffffffff, INFINITY = 0x7f800000, SMALLEST_NORMAL = 1 << 23;
+const uint MISSING = 0xffffffff;
 
 // A float is significand * 2^(exponent - 150).
 uint significandOf(uint bits) {

@@ -16,26 +16,35 @@ const NearestTwo NONE_YET = NearestTwo(NOBODY, NOBODY);
 
 shared NearestTwo teamShares[gl_WorkGroupSize.x];
 
+// Neither of these branches, as invocations would seldom agree.
 bool nearer(Neighbor a, Neighbor b) {
-  return a.key < b.key || (a.key == b.key && a.row < b.row);
+  bool lower = a.key < b.key, tied = a.key == b.key, earlier = a.row < b.row;
+  return tied ? earlier : lower;
 }
 
 void offer(inout NearestTwo nearest, Neighbor other) {
-  if (nearer(other, nearest.best)) {
-    nearest = NearestTwo(other, nearest.best);
-  } else if (nearer(other, nearest.second)) {
-    nearest.second = other;
-  }
+  bool first = nearer(other, nearest.best), placed = nearer(other, nearest.second);
+  Neighbor best = nearest.best, second = nearest.second;
+  second = placed ? other : second;
+  nearest = NearestTwo(first ? other : best, first ? best : second);
 }
 
-// A team is `team` neighbouring invocations, a power of two. The whole work-group calls this.
+Neighbor swapAcross(Neighbor mine, uint partner) {
+  return Neighbor(subgroupShuffleXor(mine.key, partner), subgroupShuffleXor(mine.row, partner));
+}
+
+// A team is `team` neighbouring places, a power of two. The whole work-group calls this.
 NearestTwo mergeTeam(NearestTwo nearest, uint team) {
-  uint me = gl_LocalInvocationIndex;
   for (uint partner = 1; partner < team; partner *= 2) {
-    barrier();
-    teamShares[me] = nearest;
-    barrier();
-    NearestTwo other = teamShares[me ^ partner];
+    NearestTwo other;
+    if (partner < gl_SubgroupSize) {
+      other = NearestTwo(swapAcross(nearest.best, partner), swapAcross(nearest.second, partner));
+    } else {
+      barrier();
+      teamShares[myPlace()] = nearest;
+      barrier();
+      other = teamShares[myPlace() ^ partner];
+    }
     offer(nearest, other.best);
     offer(nearest, other.second);
   }

@@ -1,7 +1,7 @@
 // Reads descriptors as the caller stored them: of any width, at any byte address.
 
-// Whether every row starts and ends on a multiple of 16 bytes.
-layout(constant_id = 1) const bool ALIGNED = false;
+// Whether every row starts on a multiple of 16 bytes, and is as long as the kernel reads.
+layout(constant_id = 1) const bool REGULAR = false;
 
 uint loadWord(Address row, uint offset, uint rowBytes) {
   if (offset >= rowBytes) return 0;
@@ -14,11 +14,8 @@ uint loadWord(Address row, uint offset, uint rowBytes) {
 
 // A row's 16 bytes number `quad`. Past the row's end they are zeros, which change no distance.
 uvec4 loadQuad(Address row, uint quad, uint rowBytes) {
-  uvec4 words = uvec4(0);
-  if (!ALIGNED) {
-    [[unroll]] for (uint i = 0; i < 4; i++) words[i] = loadWord(row, 16 * quad + 4 * i, rowBytes);
-  } else if (16 * quad < rowBytes) {
-    words = QuadsIn(row).at[quad];
-  }
+  if (REGULAR) return QuadsIn(row).at[quad];
+  uvec4 words;
+  [[unroll]] for (uint i = 0; i < 4; i++) words[i] = loadWord(row, 16 * quad + 4 * i, rowBytes);
   return words;
 }

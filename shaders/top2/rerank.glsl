@@ -2,90 +2,118 @@
 // measures those as the reference does. The work-group shares one list, so that its invocations are evenly loaded.
 // A query that does not fit on it is left to the full scan.
 #include "memory.glsl"
+#include "subgroups.glsl"
+#include "top2/extremes.glsl"
 #include "top2/reference.glsl"
 
 layout(local_size_x_id = 0) in;
-layout(constant_id = 2) const uint CAPACITY = 1024;
+layout(constant_id = 4) const uint CAPACITY = 1024;
 
 #include "top2/nearest.glsl"
 #include "top2/gather.glsl"
 
 shared uint listed;
-shared uint owners[CAPACITY], rows[CAPACITY];
+// An item's link holds its query's number in the work-group, and the item that the same invocation listed before it.
+shared uint links[CAPACITY], rows[CAPACITY];
 shared Key keys[CAPACITY];
 shared uint overflowed[gl_WorkGroupSize.x];
 
-// The highest entry that one of the reference's nearest two can have, given the second-lowest score.
-uint entryLimit(Neighbor second, float queryNorm) {
-  if (second.row == MISSING) return NO_ENTRY - 1;
-  float scale = productScale(extremes);
-  // Bounds the error of a score: f32 sums of `width` terms, which matrix units may truncate, and rounding to a whole.
-  float arithmetic = normBound(extremes) * float(width + 8) / 1048576.0;
-  // Bounds how far rounding both rows to f16 moves their distance.
-  float rounding = 2.002 * sqrt(uintBitsToFloat(extremes.largestResidual));
+const uint NO_ITEM = 0xffff;
+uint owner, lastItem = NO_ITEM;
+
+uvec2 lowestEntries(uint query, uint lane) {
+  uvec2 lowest = uvec2(NO_ENTRY);
+  for (uint index = lane; index < fourSlotCount(); index += 1 << teamBits) {
+    FourSlots slots = loadFourSlots(query, index);
+    [[unroll]] for (uint i = 0; i < 4; i++) {
+      keepLowest(lowest.x, lowest.y, slots.best[i]);
+      lowest.y = min(lowest.y, slots.second[i]);
+    }
+  }
+  return lowest;
+}
+
+// The highest entry that one of the reference's nearest two can have, given the second-lowest entry.
+uint entryLimit(uint second, uvec4 bounds) {
+  // Bounds the error of a squared distance: f32 sums of `width` terms, which matrix units may truncate.
+  // The floor makes it cover underflow too.
+  float arithmetic = max(uintBitsToFloat(bounds[LARGEST_NORM]), 1e-12) * float(width + 8) / 262144.0;
+  // Bounds how far rounding both rows to f16 moves their plain distance.
+  float rounding = 2.002 * sqrt(uintBitsToFloat(bounds[LARGEST_RESIDUAL]));
   // Covers the reference's own rounding, and that of this function.
   float widening = 1.0 + float(width + 16) / 2097152.0;
 
-  float secondSquared = queryNorm + float(scoreOf(uint(second.key), tileBits)) * 2.0 / scale;
-  float reach = min(sqrt(max(secondSquared + arithmetic, 0.0)) + 2.0 * rounding, 1e9);
-  float score = (reach * reach * widening + arithmetic - queryNorm) * 0.5 * scale;
-  return packEntry(int(ceil(min(score, 8e6))), (1 << tileBits) - 1, tileBits);
+  // Where there is no second row, this lets in every row but the padding.
+  float secondScore = uintBitsToFloat(min(second | tileMask(tileBits), floatBitsToUint(FAR / 2.0)));
+  float reach = sqrt(2.0 * secondScore + arithmetic) + 2.0 * rounding;
+  return floatBitsToUint(0.5 * (reach * reach * widening + arithmetic)) | tileMask(tileBits);
 }
 
-void listRows(uint owner, uint firstRow, uint count) {
+void listRows(uint firstRow, uint count) {
   uint first = atomicAdd(listed, count);
   if (first + count > CAPACITY) atomicOr(overflowed[owner], 1);
-  for (uint i = 0; i < count && first + i < CAPACITY; i++) {
-    owners[first + i] = owner;
+  [[dont_unroll]] for (uint i = 0; i < count && first + i < CAPACITY; i++) {
+    links[first + i] = owner << 16 | lastItem;
     rows[first + i] = firstRow + (i << slotBits);
+    lastItem = first + i;
   }
 }
 
-void listCandidates(uint owner, uint query, uint lane, uint limit) {
+void listCandidates(uint query, uint lane, uint limit) {
   for (uint index = lane; index < fourSlotCount(); index += 1 << teamBits) {
     FourSlots slots = loadFourSlots(query, index);
     uint segmentEnd = min(((index >> (slotBits - 2)) + 1) * segmentRows, trainRows);
-    [[unroll]] for (uint i = 0; i < 4; i++) {
-      uint slotRow = slots.firstRow + i;
-      if (slots.second[i] <= limit) {
-        // A third candidate could hide behind these two.
-        listRows(owner, slotRow, ((segmentEnd - 1 - slotRow) >> slotBits) + 1);
-      } else if (slots.best[i] <= limit) {
-        listRows(owner, rowOf(slots.best[i], slotRow), 1);
-      }
+    uvec4 hit = uvec4(lessThanEqual(slots.best, uvec4(limit)));
+    for (uint hits = hit.x | hit.y << 1 | hit.z << 2 | hit.w << 3; hits != 0; hits &= hits - 1) {
+      uint i = findLSB(hits), slotRow = slots.firstRow + i;
+      // A third candidate could hide behind two, so then the whole slot is listed.
+      bool crowded = slots.second[i] <= limit;
+      uint slotRows = ((segmentEnd - 1 - slotRow) >> slotBits) + 1;
+      listRows(crowded ? slotRow : rowOf(slots.best[i], slotRow), crowded ? slotRows : 1);
     }
   }
 }
 
-void main() {
-  uint me = gl_LocalInvocationIndex, owner = me >> teamBits, lane = me & ((1 << teamBits) - 1);
-  uint groupQuery = gl_WorkGroupID.x * gl_WorkGroupSize.x >> teamBits, query = groupQuery + owner;
-  if (me == 0) listed = 0;
-  overflowed[me] = 0;
-  barrier();
-
-  float norm = query < queries ? uintBitsToFloat(WordsIn(queryNorms).at[query]) : 0;
-  uint limit = entryLimit(lowestScores(query, lane).second, norm);
-  if (query < queries) listCandidates(owner, query, lane, limit);
-  barrier();
-
-  uint count = min(listed, CAPACITY);
-  for (uint i = me; i < count; i += gl_WorkGroupSize.x) {
-    Address queryRow = element(rawQueries, groupQuery + owners[i], 4 * width);
-    keys[i] = referenceKey(queryRow, element(rawTrain, rows[i], 4 * width), width, extremes.anyTiny != 0);
+void measureList(uint groupQuery, bool anyTiny) {
+  uint count = min(listed, CAPACITY), crew = gl_SubgroupInvocationID / CREW;
+  for (uint first = gl_SubgroupID * gl_SubgroupSize / CREW; first < count; first += gl_WorkGroupSize.x / CREW) {
+    // Crews past the end measure the last item again, which keeps the subgroup together.
+    uint item = min(first + crew, count - 1);
+    Address queryRow = element(rawQueries, groupQuery + (links[item] >> 16), 4 * width);
+    Key key = referenceKey(queryRow, element(rawTrain, rows[item], 4 * width), width, anyTiny);
+    if (first + crew < count && gl_SubgroupInvocationID % CREW == 0) keys[item] = key;
   }
+}
+
+void main() {
+  uint team = 1 << teamBits, lane = myPlace() & (team - 1);
+  owner = myPlace() >> teamBits;
+  uint groupQuery = gl_WorkGroupID.x * gl_WorkGroupSize.x >> teamBits, query = groupQuery + owner;
+  uvec4 bounds = extremes.at[0];
+  uvec2 mine = query < queries ? lowestEntries(query, lane) : uvec2(NO_ENTRY);
+  bool inRange = bounds[LARGEST_RESIDUAL] < INFINITY;
+  if (myPlace() == 0) listed = 0;
+  overflowed[myPlace()] = uint(!inRange);
+  barrier();
+
+  NearestTwo lowest = mergeTeam(NearestTwo(Neighbor(mine.x, 0), Neighbor(mine.y, 0)), team);
+  uint limit = entryLimit(uint(lowest.second.key), bounds);
+  if (inRange && mine.x <= limit) listCandidates(query, lane, limit);
+  barrier();
+  measureList(groupQuery, bounds[ANY_TINY] != 0);
   barrier();
 
   NearestTwo nearest = NONE_YET;
-  for (uint i = lane; i < count; i += 1 << teamBits) {
-    if (owners[i] == owner) offer(nearest, Neighbor(keys[i], rows[i]));
+  for (uint item = lastItem; item != NO_ITEM; item = links[item] & NO_ITEM) {
+    offer(nearest, Neighbor(keys[item], rows[item]));
   }
-  nearest = mergeTeam(nearest, 1 << teamBits);
+  nearest = mergeTeam(nearest, team);
   if (lane == 0 && query < queries) {
     if (overflowed[owner] != 0) {
       nearest = NONE_YET;
       Words(element(overflowList, atomicAdd(overflowCount.at[0], 1), 4)).at[0] = firstQuery + query;
     }
-    writeNearest(indices, distances, query, nearest, uvec2(distanceBits(nearest.best.key), distanceBits(nearest.second.key)));
+    uvec2 bits = uvec2(distanceBits(nearest.best.key), distanceBits(nearest.second.key));
+    writeNearest(indices, distances, query, nearest, bits);
   }
 }

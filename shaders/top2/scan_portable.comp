@@ -1,12 +1,11 @@
 #version 460
 // The scan without matrix units. An invocation owns one slot of several queries, and holds a tile of their products
 // in registers while both sides pass through shared memory a chunk of their depth at a time.
-#extension GL_EXT_integer_dot_product : require
 #include "memory.glsl"
 #include "top2/scan.glsl"
 
-layout(constant_id = 5) const uint OWN_QUERIES = 4;
-layout(constant_id = 6) const uint CHUNK_QUADS = 2;
+layout(constant_id = 9) const uint OWN_QUERIES = 4;
+layout(constant_id = 10) const uint CHUNK_QUADS = 2;
 
 const uint GROUP_QUERIES = THREADS / SLOTS * OWN_QUERIES, OWN_ROWS = STAGE / SLOTS;
 // The spare quad moves each row to other banks.
@@ -38,15 +37,18 @@ uint addProducts(uint sum, uvec4 a, uvec4 b) {
 
 void main() {
   findSegment();
-  uint groupQuery = gl_WorkGroupID.x * GROUP_QUERIES;
+  uint groupQuery = blockQuery + gl_WorkGroupID.x * GROUP_QUERIES;
   uint slot = gl_LocalInvocationIndex % SLOTS, ownQuery = gl_LocalInvocationIndex / SLOTS * OWN_QUERIES;
-  uint best[OWN_QUERIES], second[OWN_QUERIES];
-  [[unroll]] for (uint q = 0; q < OWN_QUERIES; q++) best[q] = second[q] = NO_ENTRY;
+  uint start[OWN_QUERIES], best[OWN_QUERIES], second[OWN_QUERIES];
+  [[unroll]] for (uint q = 0; q < OWN_QUERIES; q++) {
+    start[q] = FORM == HALVES ? WordsIn(element(queryNorms, groupQuery + ownQuery, 4)).at[q] : 0;
+    best[q] = second[q] = NO_ENTRY;
+  }
 
   for (uint row = firstRow; row < endRow; row += STAGE) {
     uint products[OWN_ROWS][OWN_QUERIES];
     [[unroll]] for (uint r = 0; r < OWN_ROWS; r++) {
-      [[unroll]] for (uint q = 0; q < OWN_QUERIES; q++) products[r][q] = 0;
+      [[unroll]] for (uint q = 0; q < OWN_QUERIES; q++) products[r][q] = start[q];
     }
     for (uint firstQuad = 0; firstQuad < DEPTH_QUADS; firstQuad += CHUNK_QUADS) {
       barrier();
@@ -65,8 +67,9 @@ void main() {
     [[unroll]] for (uint r = 0; r < OWN_ROWS; r++) {
       uint ownRow = row + r * SLOTS + slot, bias = biasOf(ownRow, WordsIn(element(trainNorms, ownRow, 4)).at[0]);
       [[unroll]] for (uint q = 0; q < OWN_QUERIES; q++) {
-        uint product = products[r][q];
-        keepLowest(best[q], second[q], FORM == HALVES ? entryOf(bias, uintBitsToFloat(product)) : entryOf(bias, product));
+        uint product = products[r][q], tile = tileOfRow(ownRow);
+        uint entry = FORM == HALVES ? entryOf(bias, uintBitsToFloat(product), tile) : entryOf(bias, product, tile);
+        keepLowest(best[q], second[q], entry);
       }
     }
   }

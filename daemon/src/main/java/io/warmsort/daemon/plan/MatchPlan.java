@@ -12,24 +12,25 @@ import java.util.stream.Stream;
 
 /** Where everything of a batch of pairs lies in its scratch memory, and how its searches are cut up. */
 public final class MatchPlan {
-    /** A set in the scan's form. {@code rejected} is a word of the status. */
+    /** A set in the scan's form; a direct scan keeps only its norms. {@code rejected} is a word of the tallies. */
     public record Prepared(DescriptorSet set, boolean inQueryStorage, long rows, long norms, long rejected) {
         public int count() {
             return (int) set.rows();
         }
     }
 
-    /** One direction of a pair. {@code overflowCount} is a word of the status. */
+    /** One direction of a pair. {@code overflowCount} is a word of the tallies. */
     public record Search(
             Prepared query, Prepared train, long indices, long distances, long overflowCount, long overflowList) {}
 
     /** The queries that one invocation of the filter judges. */
     public static final int FILTER_OWN_QUERIES = 8;
 
-    /** Where the status starts with the kernels' {@code Extremes}. */
+    /** Where the tallies hold the extremes of f16 rows. */
     public static final long EXTREMES = 0;
 
-    private static final int EXTREMES_BYTES = 16;
+    static final int EXTREMES_BYTES = 16;
+
     private static final int PAIR_BYTES = 8;
     private static final int ALIGNMENT = 256;
 
@@ -39,11 +40,11 @@ public final class MatchPlan {
     private final List<Search> forward;
     private final List<Search> reverse;
     private final long blockCounts;
-    private final long statusBytes;
+    private final int filterBlocks;
     private final long matches;
     private final long entries;
     private final Waves waves;
-    private long nextStatusWord = EXTREMES + EXTREMES_BYTES;
+    private long nextTally = EXTREMES + EXTREMES_BYTES;
     private long end;
 
     /** Plans for one of the spec's {@linkplain RowForm#candidates forms}. */
@@ -51,14 +52,13 @@ public final class MatchPlan {
         this.tuning = tuning;
         var reversed = spec.crossCheck() ? pairs.stream().map(SetPair::reversed).toList() : List.<SetPair>of();
         var directed = Stream.concat(pairs.stream(), reversed.stream()).toList();
-        scan = Waves.chooseScan(ScanPlan.candidates(device, tuning, form, spec.width()), tuning, directed);
+        scan = Waves.chooseScan(ScanPlan.candidates(device, tuning, spec, form, pairs), tuning, directed);
 
-        blockCounts = tallyBytes(pairs.size());
         long blocks = pairs.stream()
                 .mapToLong(pair -> filterBlocks(pair.query().rows()))
                 .sum();
-        statusBytes = blockCounts + (spec.filter().isPresent() ? Integer.BYTES * blocks : 0);
-        take(statusBytes);
+        filterBlocks = spec.filter().isPresent() ? Math.toIntExact(blocks) : 0;
+        blockCounts = take((long) Integer.BYTES * filterBlocks);
         for (SetPair pair : pairs) {
             sets.computeIfAbsent(pair.query(), set -> prepare(set, true));
             sets.computeIfAbsent(pair.train(), set -> prepare(set, false));
@@ -70,10 +70,9 @@ public final class MatchPlan {
         entries = take(waves.entryBytes());
     }
 
-    /** The first part of the status, which kernels add to, and which must start as zeros whatever the form. */
-    public static long tallyBytes(int pairs) {
-        int setsAndSearches = 4 * pairs;
-        return EXTREMES_BYTES + (long) Integer.BYTES * setsAndSearches;
+    /** The tallies lie apart from the scratch: the extremes, and a word for each set and each search. */
+    public static int tallyBytes(int pairs) {
+        return EXTREMES_BYTES + 4 * Integer.BYTES * pairs;
     }
 
     public MatchTuning tuning() {
@@ -115,14 +114,14 @@ public final class MatchPlan {
         return (int) Math.ceilDiv(queries, tuning.threads() * FILTER_OWN_QUERIES);
     }
 
-    /** The last part of the status: how many matches each of the filter's blocks holds. */
+    /** How many matches each of the filter's blocks holds. */
     public long blockCounts() {
         return blockCounts;
     }
 
-    /** The status lies first. It is all that the host needs to read in order to know how to go on. */
-    public long statusBytes() {
-        return statusBytes;
+    /** Of all pairs. */
+    public int filterBlocks() {
+        return filterBlocks;
     }
 
     public long matches() {
@@ -135,8 +134,8 @@ public final class MatchPlan {
 
     private Prepared prepare(DescriptorSet set, boolean inQueryStorage) {
         long padded = scan.paddedRows(set.rows());
-        return new Prepared(
-                set, inQueryStorage, take(padded * scan.depthBytes()), take(padded * Integer.BYTES), takeStatusWord());
+        long rowBytes = scan.shape().direct() ? 0 : scan.depthBytes();
+        return new Prepared(set, inQueryStorage, take(padded * rowBytes), take(padded * Integer.BYTES), takeTally());
     }
 
     private List<Search> searches(List<SetPair> pairs) {
@@ -152,7 +151,7 @@ public final class MatchPlan {
                     prepared(pair.train()),
                     indices + PAIR_BYTES * earlier,
                     distances + PAIR_BYTES * earlier,
-                    takeStatusWord(),
+                    takeTally(),
                     overflowLists + Integer.BYTES * earlier));
             earlier += pair.query().rows();
         }
@@ -169,8 +168,8 @@ public final class MatchPlan {
         return start;
     }
 
-    private long takeStatusWord() {
-        nextStatusWord += Integer.BYTES;
-        return nextStatusWord - Integer.BYTES;
+    private long takeTally() {
+        nextTally += Integer.BYTES;
+        return nextTally - Integer.BYTES;
     }
 }

@@ -12,6 +12,7 @@ import java.util.stream.IntStream;
  * @param portableShape whose teams are of 16 invocations, and whose tiles are single queries
  * @param wantedGroups the scan's work-groups that fill the device
  * @param entryLoads how many loads of entries an invocation makes before a query gets a larger team
+ * @param crew the invocations of a subgroup that measure two f32 rows together
  * @param waveBytes the memory for the entries of the searches that run side by side
  * @param submissionWork the products of bytes, or work as slow, that go into one submission
  */
@@ -22,30 +23,43 @@ public record MatchTuning(
         Shape portableShape,
         int wantedGroups,
         int entryLoads,
+        int crew,
         long waveBytes,
         long submissionWork) {
     /**
      * A work-group of the scan: {@code teams} subgroups, each with {@code queryTiles} tiles of queries, which meet
      * {@code stageRows} train rows at a time.
+     *
+     * @param converters the subgroups, those included, that convert raw rows on their way in; 0 if rows come prepared
      */
-    public record Shape(int teams, int queryTiles, int stageRows) {}
+    public record Shape(int teams, int queryTiles, int stageRows, int converters) {
+        /** Whether it reads raw rows. */
+        public boolean direct() {
+            return converters > 0;
+        }
+    }
 
     public static MatchTuning of(MatchDevice device) {
         int threads = Math.min(256, Integer.highestOneBit(device.mostGroupInvocations()));
         if (device.kind() == MatchDevice.Kind.SOFTWARE) {
-            var shapes = List.of(new Shape(4, 1, 8));
-            return new MatchTuning(64, shapes, shapes, new Shape(4, 8, 128), 16, 8, 16 << 20, 1L << 30);
+            var shapes = List.of(new Shape(4, 1, 8, 0), new Shape(2, 1, 8, 4));
+            return new MatchTuning(64, shapes, shapes, new Shape(4, 8, 128, 0), 16, 8, 2, 16 << 20, 1L << 30);
         }
         // A submission takes the slowest device of each kind a few tenths of a second.
         boolean fast =
                 device.kind() == MatchDevice.Kind.DISCRETE && device.byteTile().isPresent();
         return new MatchTuning(
                 threads,
-                List.of(new Shape(8, 4, 128), new Shape(4, 2, 128)),
-                List.of(new Shape(8, 2, 64), new Shape(4, 2, 64)),
-                new Shape(threads / 16, 4, 64),
+                List.of(
+                        new Shape(4, 4, 128, 0),
+                        new Shape(4, 2, 128, 0),
+                        new Shape(4, 2, 32, 4),
+                        new Shape(4, 1, 64, 16)),
+                List.of(new Shape(4, 2, 64, 0), new Shape(4, 2, 32, 4), new Shape(4, 1, 64, 16)),
+                new Shape(threads / 16, 4, 64, 0),
                 256,
                 4,
+                Math.min(4, device.subgroupSize()),
                 128 << 20,
                 fast ? 1L << 40 : 1L << 35);
     }
@@ -60,6 +74,7 @@ public record MatchTuning(
                         portableShape,
                         wantedGroups,
                         entryLoads,
+                        crew,
                         waveBytes,
                         submissionWork))
                 .toList();

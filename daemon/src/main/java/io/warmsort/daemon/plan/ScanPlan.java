@@ -1,17 +1,23 @@
 package io.warmsort.daemon.plan;
 
+import io.warmsort.daemon.job.DescriptorSet;
+import io.warmsort.daemon.job.MatchSpec;
+import io.warmsort.daemon.job.SetPair;
 import io.warmsort.daemon.plan.MatchDevice.Tile;
 import io.warmsort.daemon.plan.MatchTuning.Shape;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * A scan kernel, fitted to a device and a width.
  *
  * @param tile empty for the portable kernel
+ * @param rowTeam the invocations that convert one row together
  * @param depthBytes the size of a row in this form, with its padding
  */
-public record ScanPlan(RowForm form, Optional<Tile> tile, Shape shape, int threads, int depthBytes, int tileBits) {
+public record ScanPlan(
+        RowForm form, Optional<Tile> tile, Shape shape, int threads, int rowTeam, int depthBytes, int tileBits) {
     /** What kernels load at a time. */
     public static final int QUAD_BYTES = 16;
 
@@ -25,41 +31,86 @@ public record ScanPlan(RowForm form, Optional<Tile> tile, Shape shape, int threa
     private static final int MOST_SEGMENT_STEPS = 1 << 12;
     /** The bytes of the next stage that an invocation's registers hold. */
     private static final int FETCHED_BYTES = 128;
-    /** With f16, a slot is sometimes measured in full, so it must be short. */
-    private static final int MOST_HALF_SLOT_ROWS = 64;
+    /** The invocations that share a row, where nothing forces another number. Together they load one cache line. */
+    private static final int ROW_TEAM = 8;
+    /** Above this harmonic mean of a pair's sizes, converting each row once repays a pass of its own. */
+    private static final int MOST_DIRECT_ROWS = 1200;
 
-    /** The matrix kernels that fit, the largest first, or else the portable one. */
-    static List<ScanPlan> candidates(MatchDevice device, MatchTuning tuning, RowForm form, int width) {
+    /** The matrix kernels that suit the job, the largest first, or else the portable one. */
+    static List<ScanPlan> candidates(
+            MatchDevice device, MatchTuning tuning, MatchSpec spec, RowForm form, List<SetPair> pairs) {
         boolean halves = form == RowForm.HALVES;
         RowForm matrixForm = form == RowForm.BITS ? RowForm.BITS_AS_BYTES : form;
         var shapes = halves ? tuning.halfShapes() : tuning.byteShapes();
         var onMatrices = (halves ? device.halfTile() : device.byteTile())
                 .stream()
-                        .flatMap(tile -> shapes.stream().map(shape -> fit(device, matrixForm, width, tile, shape)))
+                        .flatMap(tile ->
+                                shapes.stream().map(shape -> fit(device, matrixForm, spec.width(), tile, shape)))
                         .filter(plan -> plan.threads() <= device.mostGroupInvocations()
                                 && stageBytes(plan.shape().stageRows(), plan.depthBytes())
                                         <= device.sharedMemoryBytes())
                         .toList();
-        if (!onMatrices.isEmpty()) {
-            return onMatrices;
-        }
+        var direct = onMatrices.stream()
+                .filter(plan -> plan.shape().direct()
+                        && pairs.size() == 1
+                        && plan.suitsDirectly(device, spec, pairs.getFirst()))
+                .toList();
+        var prepared =
+                onMatrices.stream().filter(plan -> !plan.shape().direct()).toList();
         Shape shape = tuning.portableShape();
-        int threads = shape.teams() * PORTABLE_SLOTS;
-        return List.of(new ScanPlan(form, Optional.empty(), shape, threads, depth(form, width), form.tileBits(width)));
+        int depth = depth(form, spec.width());
+        var portable = new ScanPlan(
+                form,
+                Optional.empty(),
+                shape,
+                shape.teams() * PORTABLE_SLOTS,
+                rowTeam(device, depth),
+                depth,
+                form.tileBits(spec.width()));
+        return Stream.of(direct, prepared)
+                .filter(plans -> !plans.isEmpty())
+                .findFirst()
+                .orElse(List.of(portable));
+    }
+
+    private boolean suitsDirectly(MatchDevice device, MatchSpec spec, SetPair pair) {
+        long queries = pair.query().rows();
+        long rows = pair.train().rows();
+        return queries * rows > 0
+                && 2 * queries * rows / (queries + rows) <= MOST_DIRECT_ROWS
+                && holdsQueries()
+                && stageTeam() <= device.subgroupSize()
+                && regular(spec, pair.query())
+                && regular(spec, pair.train());
+    }
+
+    /** Whether a set's raw rows are aligned to quads, and need no padding. */
+    public boolean regular(MatchSpec spec, DescriptorSet set) {
+        return (set.byteOffset() | spec.rowBytes()) % QUAD_BYTES == 0 && form.rowBytes(spec.width()) == depthBytes;
+    }
+
+    /** The invocations that bring one row into the matrix kernel's stage. All of them must have a row. */
+    public int stageTeam() {
+        return Math.max(rowTeam, threads / shape.stageRows());
+    }
+
+    private static int rowTeam(MatchDevice device, int depth) {
+        return Integer.highestOneBit(Math.min(depth / QUAD_BYTES, Math.min(ROW_TEAM, device.subgroupSize())));
     }
 
     private static ScanPlan fit(MatchDevice device, RowForm form, int width, Tile tile, Shape wanted) {
         int depth = depth(form, width);
-        int threads = wanted.teams() * device.subgroupSize();
+        int threads = Math.max(wanted.teams(), wanted.converters()) * device.subgroupSize();
         int queryTiles = Integer.highestOneBit(Math.clamp(HELD_BYTES / depth, 1, wanted.queryTiles()));
-        int stageRows = Math.min(wanted.stageRows(), threads);
+        int stageRows = Math.min(wanted.stageRows(), Math.min(threads, wanted.teams() * queryTiles * tile.queries()));
         while (stageRows > tile.slots()
                 && (stageRows * depth > threads * FETCHED_BYTES
                         || stageBytes(stageRows, depth) > device.sharedMemoryBytes())) {
             stageRows /= 2;
         }
-        var shape = new Shape(wanted.teams(), queryTiles, stageRows);
-        return new ScanPlan(form, Optional.of(tile), shape, threads, depth, form.tileBits(width));
+        var shape = new Shape(wanted.teams(), queryTiles, stageRows, wanted.converters());
+        return new ScanPlan(
+                form, Optional.of(tile), shape, threads, rowTeam(device, depth), depth, form.tileBits(width));
     }
 
     private static int depth(RowForm form, int width) {
@@ -67,7 +118,7 @@ public record ScanPlan(RowForm form, Optional<Tile> tile, Shape shape, int threa
     }
 
     private static int stageBytes(int stageRows, int depth) {
-        return stageRows * (depth + QUAD_BYTES + Integer.BYTES);
+        return stageRows * (depth + QUAD_BYTES + Integer.BYTES) + MatchPlan.EXTREMES_BYTES;
     }
 
     public int depthQuads() {
@@ -98,8 +149,10 @@ public record ScanPlan(RowForm form, Optional<Tile> tile, Shape shape, int threa
         return Math.ceilDiv(rows, multiple) * multiple;
     }
 
-    int mostSegmentRows() {
-        int tiles = form == RowForm.HALVES ? MOST_HALF_SLOT_ROWS : 1 << tileBits;
+    int mostSegmentRows(int trainRows) {
+        // With f16 a slot is sometimes measured in full, and more often the fewer segments there are.
+        int halfTiles = trainRows < 1024 * slots() ? 64 : 128;
+        int tiles = form == RowForm.HALVES ? halfTiles : 1 << tileBits;
         return slots() * Math.min(tiles, Integer.highestOneBit(MOST_SEGMENT_STEPS / steps()));
     }
 

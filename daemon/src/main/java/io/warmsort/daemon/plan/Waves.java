@@ -18,10 +18,7 @@ public final class Waves {
     public static final int MOST_GROUPS = 65_535;
 
     /** A shorter segment costs more in entries than it gains in work-groups. */
-    private static final int WORTHWHILE_SEGMENT_ROWS = 1024;
-
-    /** With a smaller team, the queries of a work-group would crowd its list. */
-    private static final int SMALLEST_RERANK_TEAM = 4;
+    private static final int WORTHWHILE_SEGMENT_ROWS = 2048;
 
     /**
      * Some queries of a search, against all its train rows.
@@ -36,6 +33,8 @@ public final class Waves {
     private final MatchTuning tuning;
     private final MatchSpec spec;
     private final List<List<Block>> waves = new ArrayList<>();
+    private final int wantedSegments;
+    private final int wantedTeam;
     private long usedBytes;
     private long entryBytes;
 
@@ -46,8 +45,10 @@ public final class Waves {
         long queryGroups = searches.stream()
                 .mapToLong(search -> Math.ceilDiv(search.query().count(), scan.groupQueries()))
                 .sum();
-        int wantedSegments = (int) Math.max(1, tuning.wantedGroups() / Math.max(1, queryGroups));
-        searches.forEach(search -> add(search, wantedSegments));
+        wantedSegments = (int) Math.max(1, tuning.wantedGroups() / Math.max(1, queryGroups));
+        wantedTeam = (int)
+                ((long) tuning.wantedGroups() * tuning.threads() / Math.max(1, queryGroups * scan.groupQueries()));
+        searches.forEach(this::add);
     }
 
     /** The largest kernel that fills the device, and whose work-groups are not mostly padding. */
@@ -59,11 +60,11 @@ public final class Waves {
             for (SetPair search : searches) {
                 long queries = search.query().rows();
                 long rows = search.train().rows();
-                groups += Math.ceilDiv(queries, scan.groupQueries()) * (rows / WORTHWHILE_SEGMENT_ROWS);
+                groups += Math.ceilDiv(queries, scan.groupQueries()) * Math.ceilDiv(rows, WORTHWHILE_SEGMENT_ROWS);
                 padded += (double) scan.paddedRows(queries) * rows;
                 real += (double) queries * rows;
             }
-            if (groups >= tuning.wantedGroups() && padded <= 1.25 * real) {
+            if (groups >= tuning.wantedGroups() && padded <= 1.3 * real) {
                 return scan;
             }
         }
@@ -78,11 +79,11 @@ public final class Waves {
         return entryBytes;
     }
 
-    private void add(Search search, int wantedSegments) {
-        int segmentRows = segmentRows(search.train().count(), wantedSegments);
+    private void add(Search search) {
+        int segmentRows = segmentRows(search.train().count());
         int segments = Math.ceilDiv(search.train().count(), segmentRows);
         long queryBytes = 2L * Integer.BYTES * scan.slots() * segments;
-        int team = team(segments);
+        int team = team(segments, segmentRows);
         int blockQueries = blockQueries(queryBytes, segmentRows, team);
         for (int first = 0; first < search.query().count(); first += blockQueries) {
             int queries = Math.min(blockQueries, search.query().count() - first);
@@ -97,16 +98,20 @@ public final class Waves {
         }
     }
 
-    private int segmentRows(int trainRows, int wantedSegments) {
-        int segments = Math.max(wantedSegments, Math.ceilDiv(trainRows, scan.mostSegmentRows()));
+    private int segmentRows(int trainRows) {
+        int segments = Math.max(wantedSegments, Math.ceilDiv(trainRows, scan.mostSegmentRows(trainRows)));
         int stageRows = scan.shape().stageRows();
-        return Math.max(1, Math.ceilDiv(Math.ceilDiv(trainRows, segments), stageRows)) * stageRows;
+        int stages = Math.ceilDiv(Math.ceilDiv(trainRows, segments), stageRows);
+        // Its queries cost a work-group a stage too, so it gets two where the tile numbers allow.
+        return Math.min(Math.max(2, stages) * stageRows, scan.mostSegmentRows(trainRows));
     }
 
-    private int team(int segments) {
+    private int team(int segments, int segmentRows) {
         int loads = segments * (scan.slots() / 4);
-        int smallest = scan.form() == RowForm.HALVES ? SMALLEST_RERANK_TEAM : 1;
-        return Integer.highestOneBit(Math.clamp(loads / tuning.entryLoads(), smallest, tuning.threads()));
+        // The longer the slots that a re-ranking may have to list, the fewer queries can share its list.
+        int smallest = Math.max(2, scan.form() == RowForm.HALVES ? segmentRows / scan.slots() / 16 : 0);
+        int team = Math.max(loads / tuning.entryLoads(), Math.min(wantedTeam, loads));
+        return Integer.highestOneBit(Math.clamp(team, smallest, tuning.threads()));
     }
 
     private int blockQueries(long queryBytes, int segmentRows, int team) {

@@ -15,6 +15,7 @@ import org.lwjgl.vulkan.VkBufferDeviceAddressInfo;
 public final class Buffer implements AutoCloseable {
     private static final int ALIGNMENT = 256;
     private static final int TRANSFERS = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT;
+    private static final int KERNELS = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
 
     final long handle;
     private final Device device;
@@ -47,8 +48,13 @@ public final class Buffer implements AutoCloseable {
 
     /** Memory on the device, whose address is a multiple of 256. */
     public static Buffer onDevice(Device device, long bytes) {
-        int usage = TRANSFERS | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
-        return new Buffer(device, bytes, usage, 0, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
+        return new Buffer(device, bytes, TRANSFERS | KERNELS, 0, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
+    }
+
+    /** Memory for kernels that the host can write through {@link #mapped}. It is on the device where that can be. */
+    public static Buffer hostWritable(Device device, long bytes) {
+        int mapped = VMA_ALLOCATION_CREATE_MAPPED_BIT | VMA_ALLOCATION_CREATE_HOST_ACCESS_SEQUENTIAL_WRITE_BIT;
+        return new Buffer(device, bytes, TRANSFERS | KERNELS, mapped, VK_MEMORY_PROPERTY_HOST_COHERENT_BIT);
     }
 
     static Buffer staging(Device device, long bytes) {
@@ -69,8 +75,9 @@ public final class Buffer implements AutoCloseable {
         }
     }
 
+    /** Only of memory that the host can write. The next submission sees what was written. */
     @SuppressWarnings("restricted")
-    MemorySegment mapped() {
+    public MemorySegment mapped() {
         return MemorySegment.ofAddress(hostAddress).reinterpret(bytes);
     }
 

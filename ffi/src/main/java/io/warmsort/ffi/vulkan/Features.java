@@ -34,6 +34,7 @@ record Features(boolean int64, boolean float64, boolean matrices) {
                 .pNext(VkPhysicalDeviceVulkan12Features.calloc(stack)
                         .sType$Default()
                         .bufferDeviceAddress(true)
+                        .shaderSubgroupExtendedTypes(true)
                         .vulkanMemoryModel(matrices)
                         .vulkanMemoryModelDeviceScope(matrices)
                         .shaderInt8(matrices)

@@ -27,7 +27,7 @@ public final class PhysicalDevice {
      * What a driver says of a device.
      *
      * @param gpu false for software such as lavapipe
-     * @param subgroupSize a size that pipelines may require; 0 if they may require none
+     * @param subgroupSize a size that pipelines may require
      * @param matrixShapes empty without cooperative matrices
      */
     public record Facts(
@@ -73,8 +73,7 @@ public final class PhysicalDevice {
             features = recent ? Features.of(handle, hasMatrixExtension(stack)) : Features.NONE;
             queueFamily = findQueueFamily(stack);
             nanosPerTick = core.limits().timestampPeriod();
-            shortcoming = recent ? findShortcoming(vulkan12) : Optional.of("Vulkan 1.3");
-            boolean sizeCanBeRequired = (vulkan13.requiredSubgroupSizeStages() & VK_SHADER_STAGE_COMPUTE_BIT) != 0;
+            shortcoming = recent ? findShortcoming(vulkan11, vulkan12, vulkan13) : Optional.of("Vulkan 1.3");
             facts = new Facts(
                     core.deviceNameString(),
                     vulkan12.driverNameString() + " " + vulkan12.driverInfoString(),
@@ -87,7 +86,7 @@ public final class PhysicalDevice {
                     Math.min(
                             core.limits().maxComputeWorkGroupInvocations(),
                             core.limits().maxComputeWorkGroupSize(0)),
-                    sizeCanBeRequired ? vulkan11.subgroupSize() : 0,
+                    vulkan11.subgroupSize(),
                     features.float64() && vulkan12.shaderRoundingModeRTEFloat64(),
                     features.matrices() ? MatrixShape.of(handle) : List.of());
         }
@@ -102,12 +101,21 @@ public final class PhysicalDevice {
         return shortcoming;
     }
 
-    private Optional<String> findShortcoming(VkPhysicalDeviceVulkan12Properties vulkan12) {
+    private Optional<String> findShortcoming(
+            VkPhysicalDeviceVulkan11Properties vulkan11,
+            VkPhysicalDeviceVulkan12Properties vulkan12,
+            VkPhysicalDeviceVulkan13Properties vulkan13) {
         if (!features.int64()) {
             return Optional.of("64-bit integers");
         }
         if (!vulkan12.shaderRoundingModeRTEFloat32() || !vulkan12.shaderSignedZeroInfNanPreserveFloat32()) {
             return Optional.of("IEEE rounding and infinities");
+        }
+        int operations =
+                VK_SUBGROUP_FEATURE_SHUFFLE_BIT | VK_SUBGROUP_FEATURE_ARITHMETIC_BIT | VK_SUBGROUP_FEATURE_VOTE_BIT;
+        if ((vulkan11.subgroupSupportedOperations() & operations) != operations
+                || (vulkan13.requiredSubgroupSizeStages() & VK_SHADER_STAGE_COMPUTE_BIT) == 0) {
+            return Optional.of("operations in subgroups of a chosen size");
         }
         return queueFamily.isEmpty() ? Optional.of("a compute queue with timestamps") : Optional.empty();
     }

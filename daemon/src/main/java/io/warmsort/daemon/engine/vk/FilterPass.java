@@ -7,12 +7,8 @@ import io.warmsort.daemon.plan.Waves;
 import io.warmsort.ffi.vulkan.Arguments;
 import java.lang.foreign.MemorySegment;
 
-/**
- * Applies the ratio test and the cross-check, and packs the matches of all pairs end to end.
- *
- * @param angles the address of the {@link #angleTable}
- */
-record FilterPass(Workspace work, MatchFilter filter, long angles) {
+/** Applies the ratio test and the cross-check, and packs the matches of all pairs end to end. */
+record FilterPass(Workspace work, MatchFilter filter) {
     /** A filter as the kernel takes it. */
     private record Rule(int kind, float ratio, float maxAngle) {}
 
@@ -43,7 +39,7 @@ record FilterPass(Workspace work, MatchFilter filter, long angles) {
     }
 
     private void filterPair(Search search, Search back, int firstBlock, boolean writing) {
-        var kernel = work.kernels().get("top2/filter", work.threads(), MatchPlan.FILTER_OWN_QUERIES);
+        var kernel = work.kernel("top2/filter", work.threads(), MatchPlan.FILTER_OWN_QUERIES);
         int blockQueries = work.threads() * MatchPlan.FILTER_OWN_QUERIES;
         int blocks = work.plan().filterBlocks(search.query().count());
         long groupWork = (32L * blockQueries + firstBlock + blocks) * Waves.UNTILED_COST;
@@ -55,7 +51,7 @@ record FilterPass(Workspace work, MatchFilter filter, long angles) {
                     .address(work.at(search.distances()))
                     .address(work.at(back.indices()))
                     .address(work.at(back.distances()))
-                    .address(angles)
+                    .address(work.device().angles)
                     .address(work.at(work.plan().blockCounts()))
                     .address(work.at(work.plan().matches()))
                     .word(search.query().count())

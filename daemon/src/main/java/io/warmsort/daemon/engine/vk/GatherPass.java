@@ -6,6 +6,7 @@ import io.warmsort.daemon.engine.MatchEngine;
 import io.warmsort.daemon.plan.MatchPlan;
 import io.warmsort.daemon.plan.MatchPlan.Search;
 import io.warmsort.daemon.plan.RowForm;
+import io.warmsort.daemon.plan.ScanPlan;
 import io.warmsort.daemon.plan.Waves;
 import io.warmsort.daemon.plan.Waves.Block;
 import io.warmsort.ffi.vulkan.Arguments;
@@ -17,6 +18,8 @@ record GatherPass(Workspace work) {
     /** The components that an invocation of the full scan measures. lavapipe ends its loops after 65,535 rounds. */
     private static final int FULL_SCAN_COMPONENTS = 1 << 14;
 
+    private static final int LONGEST_BURST = 4;
+
     void run(List<Block> wave) {
         wave.forEach(this::gather);
     }
@@ -24,7 +27,7 @@ record GatherPass(Workspace work) {
     /** Measures every train row for the queries that the re-ranking could not settle. */
     void scanInFull(Search search, int overflowed) {
         int width = work.spec().width();
-        int rowStep = work.threads() * (FULL_SCAN_COMPONENTS / width);
+        int rowStep = work.threads() / work.plan().tuning().crew() * (FULL_SCAN_COMPONENTS / Math.max(width, 16));
         for (int firstRow = 0; firstRow < search.train().count(); firstRow += rowStep) {
             int rows = Math.min(rowStep, search.train().count() - firstRow);
             long groupWork = (long) rows * work.spec().rowBytes() * Waves.UNTILED_COST;
@@ -36,7 +39,7 @@ record GatherPass(Workspace work) {
                         .address(work.raw(search.train()))
                         .address(work.at(search.indices()))
                         .address(work.at(search.distances()))
-                        .address(work.at(MatchPlan.EXTREMES))
+                        .address(work.tally(MatchPlan.EXTREMES))
                         .word(width)
                         .word(firstRow)
                         .word(rows);
@@ -55,14 +58,19 @@ record GatherPass(Workspace work) {
             work.pacer().dispatch(kernel, arguments(block), groups, 1, Waves.rerankGroupWork(work.spec()));
         } else {
             // Its time is small beside the scan's, which has been counted.
-            work.pacer().dispatch(work.kernels().get("top2/merge", work.threads()), arguments(block), groups, 1, 0);
+            work.pacer().dispatch(work.kernel("top2/merge", work.threads()), arguments(block), groups, 1, 0);
         }
     }
 
     private Pipeline measuringKernel(String name, Search search) {
-        boolean aligned = work.aligned(search.query()) && work.aligned(search.train());
+        int crew = work.plan().tuning().crew();
+        int stepBytes = 2 * ScanPlan.QUAD_BYTES * crew;
+        int rowBytes = work.spec().rowBytes();
+        int burst = Math.min(LONGEST_BURST, Integer.lowestOneBit(Math.ceilDiv(rowBytes, stepBytes)));
+        boolean regular = (work.raw(search.query()) | work.raw(search.train())) % ScanPlan.QUAD_BYTES == 0
+                && rowBytes % stepBytes == 0;
         String variant = name + (work.spec().fp64() ? "_f64" : "_f32");
-        return work.kernels().get(variant, work.threads(), flag(aligned), Waves.LIST_CAPACITY);
+        return work.kernel(variant, work.threads(), flag(regular), crew, burst, Waves.LIST_CAPACITY);
     }
 
     private Arguments arguments(Block block) {
@@ -83,8 +91,8 @@ record GatherPass(Workspace work) {
                 .word(work.spec().width())
                 .address(work.raw(search.query()) + first * work.spec().rowBytes())
                 .address(work.raw(search.train()))
-                .address(work.at(MatchPlan.EXTREMES))
-                .address(work.at(search.overflowCount()))
+                .address(work.tally(MatchPlan.EXTREMES))
+                .address(work.tally(search.overflowCount()))
                 .address(work.at(search.overflowList()))
                 .word(first);
     }

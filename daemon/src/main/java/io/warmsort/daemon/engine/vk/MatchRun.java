@@ -6,7 +6,6 @@ import io.warmsort.daemon.engine.MatchEngine.Output;
 import io.warmsort.daemon.job.DType;
 import io.warmsort.daemon.plan.MatchPlan;
 import io.warmsort.daemon.plan.MatchPlan.Search;
-import io.warmsort.daemon.plan.RowForm;
 import io.warmsort.ffi.vulkan.Commands;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -17,27 +16,29 @@ final class MatchRun {
     private final Workspace work;
     private final MatchPlan plan;
     private final Commands commands;
-    private final long angles;
+    private final OpenDevice device;
     private final Output output;
     private final Status status;
 
-    MatchRun(Workspace work, Commands commands, long angles, Output output) {
+    MatchRun(Workspace work, Output output) {
         this.work = work;
         this.plan = work.plan();
-        this.commands = commands;
-        this.angles = angles;
+        this.commands = work.device().commands;
+        this.device = work.device();
         this.output = output;
         this.status = new Status(plan);
     }
 
-    /** Finds the neighbours and filters them, unless a row does not fit the form. With f32, clear the tallies first. */
+    /** Finds the neighbours and filters them, unless a row does not fit the form. */
     Optional<Status.Rejection> search() {
-        commands.fullBarrier();
-        new PreparePass(work).run();
-        if (checksRows() && plan.waves().size() > 1) {
-            fetch(false);
-            if (status.firstRejection().isPresent()) {
-                return status.firstRejection();
+        device.tallies.mapped().asSlice(0, status.tallies().byteSize()).fill((byte) 0);
+        if (!plan.scan().shape().direct()) {
+            new PreparePass(work).run();
+            if (work.spec().type() == DType.F32 && plan.waves().size() > 1) {
+                fetch(false);
+                if (status.firstRejection().isPresent()) {
+                    return status.firstRejection();
+                }
             }
         }
 
@@ -51,12 +52,12 @@ final class MatchRun {
             gather.run(plan.waves().get(wave));
         }
         filterAndFetch();
-        if (checksRows() && status.firstRejection().isPresent()) {
+        if (status.firstRejection().isPresent()) {
             return status.firstRejection();
         }
 
         List<Search> unsettled = plan.searches().stream()
-                .filter(search -> plan.scan().form() == RowForm.HALVES && status.overflowed(search) > 0)
+                .filter(search -> status.overflowed(search) > 0)
                 .toList();
         if (!unsettled.isEmpty()) {
             unsettled.forEach(search -> gather.scanInFull(search, status.overflowed(search)));
@@ -79,19 +80,16 @@ final class MatchRun {
         return counts;
     }
 
-    private boolean checksRows() {
-        return work.spec().type() == DType.F32;
-    }
-
     private void filterAndFetch() {
-        work.spec().filter().ifPresent(filter -> new FilterPass(work, filter, angles).run());
+        work.spec().filter().ifPresent(filter -> new FilterPass(work, filter).run());
         fetch(true);
     }
 
     private void fetch(boolean withNeighbors) {
         commands.stopClock();
         commands.fullBarrier();
-        commands.download(work.scratch().buffer(), 0, status.words());
+        commands.download(device.tallies, 0, status.tallies());
+        commands.download(work.scratch().buffer(), plan.blockCounts(), status.blockCounts());
         if (withNeighbors && output.neighbors().isPresent() && !plan.forward().isEmpty()) {
             long queries = plan.forward().stream()
                     .mapToLong(search -> search.query().count())

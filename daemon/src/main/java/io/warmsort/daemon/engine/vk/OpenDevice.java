@@ -1,5 +1,7 @@
 package io.warmsort.daemon.engine.vk;
 
+import io.warmsort.daemon.engine.MatchEngine;
+import io.warmsort.daemon.plan.MatchPlan;
 import io.warmsort.ffi.vulkan.Buffer;
 import io.warmsort.ffi.vulkan.Commands;
 import io.warmsort.ffi.vulkan.Device;
@@ -15,7 +17,13 @@ final class OpenDevice implements AutoCloseable {
     final Commands commands;
 
     final Kernels kernels;
+    /** The address of {@link FilterPass#angleTable}. */
     final long angles;
+    /** The counters and flags that kernels raise. The host clears them itself, which spares the device a pass. */
+    final Buffer tallies;
+
+    final long talliesAddress;
+
     private final Device device;
     private final Commands transfers;
     private final Deque<Runnable> closers = new ArrayDeque<>();
@@ -31,6 +39,9 @@ final class OpenDevice implements AutoCloseable {
             closers.push(commands::close);
             kernels = new Kernels(device, PipelineCacheFile.of(facts.uuid()));
             closers.push(kernels::close);
+            tallies = Buffer.hostWritable(device, MatchPlan.tallyBytes(MatchEngine.MOST_PAIRS));
+            closers.push(tallies::close);
+            talliesAddress = tallies.address();
             MemorySegment table = FilterPass.angleTable();
             VulkanStorage stored = allocate(table.byteSize());
             closers.push(stored::close);

@@ -5,6 +5,7 @@ import static io.warmsort.daemon.engine.vk.Kernels.flag;
 import io.warmsort.daemon.job.Metric;
 import io.warmsort.daemon.plan.MatchDevice.Tile;
 import io.warmsort.daemon.plan.MatchPlan;
+import io.warmsort.daemon.plan.MatchPlan.Prepared;
 import io.warmsort.daemon.plan.RowForm;
 import io.warmsort.daemon.plan.ScanPlan;
 import io.warmsort.daemon.plan.Waves.Block;
@@ -30,55 +31,65 @@ final class ScanPass {
     }
 
     private void scan(Block block) {
+        var query = block.search().query();
         var train = block.search().train();
         int queryGroups = Math.ceilDiv(block.queries(), scan.groupQueries());
         long groupWork = (long) scan.groupQueries() * block.segmentRows() * scan.depthBytes();
         int step = work.pacer().mostGroups(groupWork * queryGroups);
-        // A distance takes the product twice. The scale of f16 scores allows for that.
-        int productWeight = work.spec().metric() == Metric.DOT || scan.form() == RowForm.HALVES ? 1 : 2;
+        // A distance takes the product off twice.
+        int productWeight = work.spec().metric() == Metric.DOT ? -1 : -2;
         for (int first = 0; first < block.segments(); first += step) {
             var arguments = new Arguments()
-                    .address(work.at(block.search().query().rows() + (long) block.firstQuery() * scan.depthBytes()))
-                    .address(work.at(train.rows()))
+                    .address(rows(query))
+                    .address(work.at(query.norms()))
+                    .address(rows(train))
                     .address(work.at(train.norms()))
                     .address(work.at(work.plan().entries() + block.entries()))
-                    .address(work.at(MatchPlan.EXTREMES))
+                    .word(block.firstQuery())
                     .word(train.count())
                     .word(block.segmentRows())
+                    .word(first)
                     .word(block.segments())
                     .word(scan.tileBits())
                     .word(productWeight << scan.tileBits())
-                    .word(first);
+                    .word(query.count())
+                    .word(work.spec().rowBytes())
+                    .address(work.tally(MatchPlan.EXTREMES))
+                    .address(work.tally(query.rejected()))
+                    .address(work.tally(train.rejected()));
             work.pacer().dispatch(kernel, arguments, queryGroups, Math.min(step, block.segments() - first), groupWork);
         }
     }
 
+    private long rows(Prepared set) {
+        return scan.shape().direct() ? work.raw(set) : work.at(set.rows());
+    }
+
     private Pipeline matrixKernel(Tile tile) {
-        return work.kernels()
-                .getWithSubgroups(
-                        scan.threads() / scan.shape().teams(),
-                        scan.form() == RowForm.HALVES ? "top2/scan_matrix_halves" : "top2/scan_matrix_bytes",
-                        scan.threads(),
-                        scan.form().code(),
-                        scan.depthQuads(),
-                        scan.slots(),
-                        scan.shape().stageRows(),
-                        tile.queries(),
-                        tile.bytes(),
-                        scan.shape().queryTiles(),
-                        flag(scan.holdsQueries()));
+        return work.convertingKernel(
+                scan.form() == RowForm.HALVES ? "top2/scan_matrix_halves" : "top2/scan_matrix_bytes",
+                scan.threads(),
+                scan.shape().direct() ? Workspace.Input.REGULAR : Workspace.Input.PREPARED,
+                scan.stageTeam(),
+                scan.slots(),
+                scan.shape().stageRows(),
+                flag(scan.shape().direct()),
+                tile.queries(),
+                tile.bytes(),
+                scan.shape().queryTiles(),
+                scan.groupQueries(),
+                flag(scan.holdsQueries()));
     }
 
     private Pipeline portableKernel() {
-        return work.kernels()
-                .get(
-                        "top2/scan_portable",
-                        scan.threads(),
-                        scan.form().code(),
-                        scan.depthQuads(),
-                        scan.slots(),
-                        scan.shape().stageRows(),
-                        scan.shape().queryTiles(),
-                        scan.chunkQuads());
+        return work.convertingKernel(
+                "top2/scan_portable",
+                scan.threads(),
+                Workspace.Input.PREPARED,
+                scan.rowTeam(),
+                scan.slots(),
+                scan.shape().stageRows(),
+                scan.shape().queryTiles(),
+                scan.chunkQuads());
     }
 }

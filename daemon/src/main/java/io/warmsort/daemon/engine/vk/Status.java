@@ -10,42 +10,45 @@ import java.util.List;
 import java.util.Optional;
 
 /** The host's copy of what the kernels report. */
-record Status(MatchPlan plan, MemorySegment words) {
+record Status(MatchPlan plan, MemorySegment tallies, MemorySegment blockCounts) {
     /** A row that the plan's form cannot hold. */
     record Rejection(Prepared set, int row) {}
 
     Status(MatchPlan plan) {
-        this(plan, MemorySegment.ofArray(new int[(int) (plan.statusBytes() / Integer.BYTES)]));
+        this(plan, words(MatchPlan.tallyBytes(plan.forward().size()) / Integer.BYTES), words(plan.filterBlocks()));
     }
 
-    /** Only of f32 rows. */
     Optional<Rejection> firstRejection() {
         return plan.sets().stream()
-                .filter(set -> word(set.rejected()) != 0)
-                .map(set -> new Rejection(set, ~word(set.rejected())))
+                .filter(set -> tally(set.rejected()) != 0)
+                .map(set -> new Rejection(set, ~tally(set.rejected())))
                 .findFirst();
     }
 
-    /** The queries that are left to the full scan. Only of f32 rows. */
+    /** The queries that are left to the full scan. */
     int overflowed(Search search) {
-        return word(search.overflowCount());
+        return tally(search.overflowCount());
     }
 
     /** Only with a filter. */
     List<Integer> matchCounts() {
         var counts = new ArrayList<Integer>();
-        long at = plan.blockCounts();
+        int block = 0;
         for (Search search : plan.forward()) {
             int count = 0;
-            for (int left = plan.filterBlocks(search.query().count()); left > 0; left--, at += Integer.BYTES) {
-                count += word(at);
+            for (int end = block + plan.filterBlocks(search.query().count()); block < end; block++) {
+                count += blockCounts.getAtIndex(ValueLayout.JAVA_INT, block);
             }
             counts.add(count);
         }
         return counts;
     }
 
-    private int word(long offset) {
-        return words.get(ValueLayout.JAVA_INT, offset);
+    private int tally(long offset) {
+        return tallies.get(ValueLayout.JAVA_INT, offset);
+    }
+
+    private static MemorySegment words(int count) {
+        return MemorySegment.ofArray(new int[count]);
     }
 }

@@ -2,8 +2,6 @@ package io.warmsort.daemon.engine.vk;
 
 import io.warmsort.daemon.engine.MatchEngine;
 import io.warmsort.daemon.job.Cancellation;
-import io.warmsort.daemon.job.DType;
-import io.warmsort.daemon.job.DescriptorSet;
 import io.warmsort.daemon.job.EngineKind;
 import io.warmsort.daemon.job.JobException;
 import io.warmsort.daemon.job.MatchSpec;
@@ -16,13 +14,10 @@ import io.warmsort.daemon.plan.MatchTuning;
 import io.warmsort.daemon.plan.RowForm;
 import io.warmsort.ffi.vulkan.Commands;
 import io.warmsort.ffi.vulkan.PhysicalDevice;
-import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** One Vulkan device, warm for matching. */
 record VulkanEngine(OpenDevice device, MatchDevice traits, MatchTuning tuning) implements MatchEngine {
@@ -86,15 +81,14 @@ record VulkanEngine(OpenDevice device, MatchDevice traits, MatchTuning tuning) i
         Duration timedBefore = commands.timed();
         try {
             var forms = new ArrayDeque<>(RowForm.candidates(spec));
-            clearTallies(spec, pairs, scratch);
-            if (forms.size() > 1 && !startsWithBytes(spec, pairs, queries, train)) {
+            if (forms.size() > 1 && (queries.startsWithFractions() || train.startsWithFractions())) {
                 forms.pop();
             }
             while (true) {
                 requireSupport(spec, forms.element());
                 var plan = new MatchPlan(traits, tuning, spec, forms.pop(), pairs);
-                var work = new Workspace(spec, plan, device.kernels, pacer, queries, train, scratch);
-                var run = new MatchRun(work, commands, device.angles, output);
+                var work = new Workspace(spec, plan, device, pacer, queries, train, scratch);
+                var run = new MatchRun(work, output);
                 Optional<Status.Rejection> rejection = run.search();
                 if (rejection.isEmpty()) {
                     return new Outcome(run.fetchMatches(), commands.timed().minus(timedBefore));
@@ -103,7 +97,6 @@ record VulkanEngine(OpenDevice device, MatchDevice traits, MatchTuning tuning) i
                     throw spec.badRow(
                             rejection.get().set().set(), rejection.get().row());
                 }
-                clearTallies(spec, pairs, scratch);
             }
         } finally {
             commands.discard();
@@ -119,30 +112,5 @@ record VulkanEngine(OpenDevice device, MatchDevice traits, MatchTuning tuning) i
         if (spec.fp64() && form == RowForm.HALVES && !device.facts.float64()) {
             throw JobException.unsupported("fp64", "doubles on " + device.facts.name() + "; use the cpu engine");
         }
-    }
-
-    private void clearTallies(MatchSpec spec, List<SetPair> pairs, VulkanStorage scratch) {
-        if (spec.type() == DType.F32) {
-            device.commands.startClock();
-            device.commands.zero(scratch.buffer(), 0, MatchPlan.tallyBytes(pairs.size()));
-        }
-    }
-
-    /** Looks at one row of each side, which nearly always tells whether all of them hold whole numbers. */
-    private boolean startsWithBytes(MatchSpec spec, List<SetPair> pairs, VulkanStorage queries, VulkanStorage train) {
-        float[] query = firstRow(spec, pairs.stream().map(SetPair::query), queries);
-        float[] other = firstRow(spec, pairs.stream().map(SetPair::train), train);
-        device.commands.submit();
-        return IntStream.range(0, spec.width()).allMatch(i -> MatchSpec.isByte(query[i]) && MatchSpec.isByte(other[i]));
-    }
-
-    /** It is filled by the next submission. */
-    private float[] firstRow(MatchSpec spec, Stream<DescriptorSet> sets, VulkanStorage storage) {
-        var row = new float[spec.width()];
-        sets.filter(set -> set.rows() > 0)
-                .findFirst()
-                .ifPresent(set ->
-                        device.commands.download(storage.buffer(), set.byteOffset(), MemorySegment.ofArray(row)));
-        return row;
     }
 }

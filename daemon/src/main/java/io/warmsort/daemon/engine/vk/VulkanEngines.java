@@ -81,7 +81,7 @@ public final class VulkanEngines {
 
     private static Optional<MatchDevice.Tile> tile(PhysicalDevice.Facts facts, MatrixShape.Types types, int bytes) {
         return facts.matrixShapes().stream()
-                .filter(shape -> shape.types() == types && facts.subgroupSize() > 0)
+                .filter(shape -> shape.types() == types)
                 .map(shape -> new MatchDevice.Tile(shape.rows(), shape.columns(), shape.depth() * bytes))
                 .filter(MatchDevice.Tile::usable)
                 .findFirst();

@@ -1,16 +1,22 @@
 package io.warmsort.daemon.engine.vk;
 
+import io.warmsort.daemon.job.MatchSpec;
 import io.warmsort.daemon.memory.Storage;
 import io.warmsort.ffi.vulkan.Buffer;
 import io.warmsort.ffi.vulkan.Commands;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.util.Objects;
+import java.util.stream.LongStream;
 
 /** Device memory. All of an engine's storage takes turns at one set of transfer commands. */
 final class VulkanStorage implements Storage {
+    private static final int SAMPLED_FLOATS = 128;
+
     private final Buffer buffer;
     private final long address;
     private final Commands transfers;
+    private volatile boolean startsWithFractions;
 
     VulkanStorage(Buffer buffer, Commands transfers) {
         this.buffer = buffer;
@@ -27,6 +33,14 @@ final class VulkanStorage implements Storage {
         return address + Objects.checkFromIndexSize(offset, bytes, bytes());
     }
 
+    /**
+     * Whether its first bytes, read as f32, hold anything but whole numbers from 0 to 255. They are noted on their way
+     * in, which spares a job a trip to the device. It only says which form to try first: the kernels check every row.
+     */
+    boolean startsWithFractions() {
+        return startsWithFractions;
+    }
+
     @Override
     public long bytes() {
         return buffer.bytes();
@@ -34,6 +48,10 @@ final class VulkanStorage implements Storage {
 
     @Override
     public void write(long offset, MemorySegment source) {
+        if (offset == 0) {
+            startsWithFractions = LongStream.range(0, Math.min(SAMPLED_FLOATS, source.byteSize() / Float.BYTES))
+                    .anyMatch(i -> !MatchSpec.isByte(source.getAtIndex(ValueLayout.JAVA_FLOAT_UNALIGNED, i)));
+        }
         transfer(() -> transfers.upload(source, buffer, offset));
     }
 
@@ -44,7 +62,11 @@ final class VulkanStorage implements Storage {
 
     @Override
     public void copyTo(long offset, Storage target, long targetOffset, long bytes) {
-        transfer(() -> transfers.copy(buffer, offset, ((VulkanStorage) target).buffer, targetOffset, bytes));
+        var other = (VulkanStorage) target;
+        if (targetOffset == 0) {
+            other.startsWithFractions = startsWithFractions;
+        }
+        transfer(() -> transfers.copy(buffer, offset, other.buffer, targetOffset, bytes));
     }
 
     @Override

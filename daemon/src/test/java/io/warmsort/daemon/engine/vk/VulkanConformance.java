@@ -174,6 +174,7 @@ abstract class VulkanConformance extends MatchConformance {
                 usual.portableShape(),
                 usual.wantedGroups(),
                 usual.entryLoads(),
+                usual.crew(),
                 64 << 10,
                 1 << 20));
     }
