@@ -2,7 +2,6 @@ package io.warmsort.ffi.vulkan;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.Objects;
 
 /** A kernel's push constants, added in the order of its declaration. */
 public final class Arguments {
@@ -16,9 +15,9 @@ public final class Arguments {
         return this;
     }
 
-    /** Adds a {@code uint}. */
+    /** Adds an {@code int} or a {@code uint}. */
     public Arguments word(long value) {
-        bytes.putInt((int) Objects.checkIndex(value, 1L << Integer.SIZE));
+        bytes.putInt(value >>> Integer.SIZE == 0 ? (int) value : Math.toIntExact(value));
         return this;
     }
 
