@@ -15,8 +15,11 @@ import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 /** What sort, argsort and topk share: the keys, their rows, and the run from input files to output files. */
 abstract class KeysCommand implements Callable<Integer> {
@@ -48,7 +51,7 @@ abstract class KeysCommand implements Callable<Integer> {
             names = "--segments",
             paramLabel = "OFFSETS",
             description =
-                    "A file of where ragged rows start, from 0 to the number of keys. Each row is sorted by itself.")
+                    "Sort ragged rows. They start at these offsets, which end at the number of keys: a file, or a list such as 0,2,5.")
     @Nullable
     String segments;
 
@@ -66,6 +69,9 @@ abstract class KeysCommand implements Callable<Integer> {
 
     @Mixin
     private StatsOption stats = new StatsOption();
+
+    @Spec
+    private CommandSpec spec = CommandSpec.create();
 
     /** Adds this command's own options. */
     abstract SortOptions adjust(SortOptions options);
@@ -95,7 +101,14 @@ abstract class KeysCommand implements Callable<Integer> {
         return 0;
     }
 
+    final ParameterException usageError(String message) {
+        return new ParameterException(spec.commandLine(), message);
+    }
+
     private SortOptions options() {
+        if (workGroupSize != null && (workGroupSize < 1 || Integer.bitCount(workGroupSize) != 1)) {
+            throw usageError("--work-group-size is " + workGroupSize + ", but must be a power of two");
+        }
         SortOptions options = SortOptions.DEFAULT
                 .nans(nans)
                 .axis(axis)

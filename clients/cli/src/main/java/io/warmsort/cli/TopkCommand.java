@@ -9,10 +9,7 @@ import io.warmsort.client.SortPart;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Spec;
 
 @Command(
         name = "topk",
@@ -38,16 +35,13 @@ final class TopkCommand extends KeysCommand {
             description = "With --segments: also write where the result's rows start.")
     private @Nullable String segmentsOut;
 
-    @Spec
-    private CommandSpec spec = CommandSpec.create();
-
     @Override
     SortOptions adjust(SortOptions options) {
         if (k < 0) {
-            throw new ParameterException(spec.commandLine(), "-k is " + k + ", but cannot be negative");
+            throw usageError("-k is " + k + ", but cannot be negative");
         }
         if (segmentsOut != null && segments == null) {
-            throw new ParameterException(spec.commandLine(), "--segments-out needs --segments");
+            throw usageError("--segments-out needs --segments");
         }
         return (smallest ? options : options.descending()).limit(k);
     }

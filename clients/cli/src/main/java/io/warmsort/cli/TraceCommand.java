@@ -62,7 +62,7 @@ final class TraceCommand implements Callable<Integer> {
             }
             Trace trace = trace(keys);
             picture.commit(new TracePicture(keys, trace.steps())::writeTo);
-            if (!out.equals("-")) {
+            if (!picture.isStream()) {
                 print(trace.steps());
             }
         }

@@ -3,6 +3,7 @@ package io.warmsort.cli.files;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Splitter;
 import io.warmsort.client.Array;
 import io.warmsort.client.DType;
 import java.io.FileDescriptor;
@@ -51,8 +52,14 @@ public final class Input {
         }
     }
 
-    /** Whole numbers of any type, as i64. */
+    /** A file of whole numbers of any type, or a list such as {@code 0,2,5} in place of its name, as i64. */
     public static Array readOffsets(String name) throws FileException {
+        if (isOffsetList(name)) {
+            return Array.of(Splitter.on(',')
+                    .splitToStream(name)
+                    .mapToLong(Long::parseLong)
+                    .toArray());
+        }
         ArrayFile file = read(name, null);
         DType dtype = file.dtype();
         if (dtype == DType.I64) {
@@ -67,6 +74,10 @@ public final class Input {
                 .map(bits -> unsigned ? Segments.unsigned(bits, dtype.bytes()) : bits)
                 .toArray();
         return Array.of(offsets, file.array().shape());
+    }
+
+    private static boolean isOffsetList(String name) {
+        return name.matches("\\d{1,18}(?:,\\d{1,18})++") && !Files.exists(Path.of(name));
     }
 
     /** Any bytes are valid raw binary, so text with a --dtype would otherwise be sorted as its character codes. */

@@ -42,8 +42,11 @@ public final class Output implements AutoCloseable {
     }
 
     public static Output open(String name) throws FileException {
-        if (name.equals("-")) {
+        if (name.equals("-") || name.equals("/dev/stdout")) {
             return new Output("stdout", new Stream(new FileOutputStream(FileDescriptor.out).getChannel()));
+        }
+        if (name.endsWith("/")) {
+            throw new FileException(name, "it names a folder, not a file");
         }
         try {
             return new Output(name, sinkFor(Path.of(name)));
@@ -53,9 +56,7 @@ public final class Output implements AutoCloseable {
     }
 
     private static Sink sinkFor(Path path) throws IOException {
-        boolean descriptor = path.startsWith("/dev/fd")
-                || path.equals(Path.of("/dev/stdout"))
-                || path.equals(Path.of("/dev/stderr"));
+        boolean descriptor = path.startsWith("/dev/fd") || path.equals(Path.of("/dev/stderr"));
         if (descriptor || (Files.exists(path) && !Files.isRegularFile(path))) {
             return new Stream(FileChannel.open(path, APPEND));
         }
@@ -85,7 +86,7 @@ public final class Output implements AutoCloseable {
         for (String input : inputs) {
             if (sink instanceof Replacement file
                     && Files.exists(file.target())
-                    && !input.equals("-")
+                    && Files.exists(Path.of(input))
                     && Files.isSameFile(file.target(), Path.of(input))) {
                 throw new FileException(name, "the result would replace the input " + input);
             }

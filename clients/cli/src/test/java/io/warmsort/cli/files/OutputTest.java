@@ -50,6 +50,7 @@ class OutputTest {
     void aBadPlaceIsNamedBeforeAnyWork() {
         assertThatThrownBy(() -> Output.open(folder + "/none/out.npy"))
                 .hasMessageEndingWith("none/out.npy: no such file or folder");
+        assertThatThrownBy(() -> Output.open(folder + "/new/")).hasMessageContaining("names a folder");
         assertThatThrownBy(() -> Output.open(folder.toString())).hasMessageEndingWith("Is a directory");
     }
 }
