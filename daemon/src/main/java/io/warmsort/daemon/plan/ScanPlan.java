@@ -7,7 +7,6 @@ import io.warmsort.daemon.plan.MatchDevice.Tile;
 import io.warmsort.daemon.plan.MatchTuning.Shape;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * A scan kernel, fitted to a device and a width.
@@ -39,38 +38,39 @@ public record ScanPlan(
     /** The matrix kernels that suit the job, the largest first, or else the portable one. */
     static List<ScanPlan> candidates(
             MatchDevice device, MatchTuning tuning, MatchSpec spec, RowForm form, List<SetPair> pairs) {
-        boolean halves = form == RowForm.HALVES;
-        RowForm matrixForm = form == RowForm.BITS ? RowForm.BITS_AS_BYTES : form;
-        var shapes = halves ? tuning.halfShapes() : tuning.byteShapes();
-        var onMatrices = (halves ? device.halfTile() : device.byteTile())
-                .stream()
-                        .flatMap(tile ->
-                                shapes.stream().map(shape -> fit(device, matrixForm, spec.width(), tile, shape)))
-                        .filter(plan -> plan.threads() <= device.mostGroupInvocations()
-                                && stageBytes(plan.shape().stageRows(), plan.depthBytes())
-                                        <= device.sharedMemoryBytes())
-                        .toList();
+        List<ScanPlan> onMatrices = onMatrices(device, tuning, form, spec.width());
         var direct = onMatrices.stream()
-                .filter(plan -> plan.shape().direct()
-                        && pairs.size() == 1
-                        && plan.suitsDirectly(device, spec, pairs.getFirst()))
+                .filter(plan -> plan.shape().direct() && pairs.size() == 1)
+                .filter(plan -> plan.suitsDirectly(device, spec, pairs.getFirst()))
                 .toList();
+        if (!direct.isEmpty()) {
+            return direct;
+        }
         var prepared =
                 onMatrices.stream().filter(plan -> !plan.shape().direct()).toList();
-        Shape shape = tuning.portableShape();
-        int depth = depth(form, spec.width());
-        var portable = new ScanPlan(
-                form,
-                Optional.empty(),
-                shape,
-                shape.teams() * PORTABLE_SLOTS,
-                rowTeam(device, depth),
-                depth,
-                form.tileBits(spec.width()));
-        return Stream.of(direct, prepared)
-                .filter(plans -> !plans.isEmpty())
-                .findFirst()
-                .orElse(List.of(portable));
+        return prepared.isEmpty() ? List.of(portable(device, tuning.portableShape(), form, spec.width())) : prepared;
+    }
+
+    private static List<ScanPlan> onMatrices(MatchDevice device, MatchTuning tuning, RowForm form, int width) {
+        boolean halves = form == RowForm.HALVES;
+        Optional<Tile> tile = halves ? device.halfTile() : device.byteTile();
+        if (tile.isEmpty()) {
+            return List.of();
+        }
+        RowForm matrixForm = form == RowForm.BITS ? RowForm.BITS_AS_BYTES : form;
+        List<Shape> shapes = halves ? tuning.halfShapes() : tuning.byteShapes();
+        return shapes.stream()
+                .map(shape -> fit(device, matrixForm, width, tile.get(), shape))
+                .filter(plan -> plan.threads() <= device.mostGroupInvocations())
+                .filter(plan -> stageBytes(plan.shape().stageRows(), plan.depthBytes()) <= device.sharedMemoryBytes())
+                .toList();
+    }
+
+    private static ScanPlan portable(MatchDevice device, Shape shape, RowForm form, int width) {
+        int depth = depth(form, width);
+        int threads = shape.teams() * PORTABLE_SLOTS;
+        return new ScanPlan(
+                form, Optional.empty(), shape, threads, rowTeam(device, depth), depth, form.tileBits(width));
     }
 
     private boolean suitsDirectly(MatchDevice device, MatchSpec spec, SetPair pair) {
@@ -102,8 +102,10 @@ public record ScanPlan(
         int depth = depth(form, width);
         int threads = Math.max(wanted.teams(), wanted.converters()) * device.subgroupSize();
         int queryTiles = Integer.highestOneBit(Math.clamp(HELD_BYTES / depth, 1, wanted.queryTiles()));
-        int stageRows = Math.min(wanted.stageRows(), Math.min(threads, wanted.teams() * queryTiles * tile.queries()));
-        while (stageRows > tile.slots()
+        int wholeTiles = Math.max(tile.slots(), tile.queries());
+        int groupQueries = wanted.teams() * queryTiles * tile.queries();
+        int stageRows = Math.max(wholeTiles, Math.min(wanted.stageRows(), Math.min(threads, groupQueries)));
+        while (stageRows > wholeTiles
                 && (stageRows * depth > threads * FETCHED_BYTES
                         || stageBytes(stageRows, depth) > device.sharedMemoryBytes())) {
             stageRows /= 2;

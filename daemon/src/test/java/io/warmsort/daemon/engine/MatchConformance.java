@@ -213,6 +213,22 @@ public abstract class MatchConformance {
         }
     }
 
+    /** These rows need no padding, so a scan on matrix units converts them itself. */
+    @Test
+    void smallPairsAreCheckedOnBothSides() {
+        var random = new SplittableRandom(10);
+        float[][] queries = Rows.bytes(random, 70, 32);
+        float[][] train = Rows.bytes(random, 300, 32);
+        verify(new MatchCase(F32, L2, queries, train).crossCheck());
+        queries[69][31] = 0.5f;
+        verify(new MatchCase(F32, L2, queries, train).crossCheck());
+        queries[69][31] = Float.NaN;
+        assertThatThrownBy(() -> new MatchCase(F32, L2, queries, train).runOn(engine()))
+                .hasMessageStartingWith("row 69 of set 0");
+        assertThatThrownBy(() -> new MatchCase(F32, DOT, train, queries).runOn(engine()))
+                .hasMessageStartingWith("row 69 of set 1");
+    }
+
     @Test
     void hammingAndDotRefuseFractions() {
         for (Metric metric : List.of(HAMMING, DOT)) {

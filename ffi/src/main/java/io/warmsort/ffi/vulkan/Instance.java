@@ -4,12 +4,16 @@ import static io.warmsort.ffi.vulkan.Results.check;
 import static org.lwjgl.vulkan.EXTDebugUtils.*;
 import static org.lwjgl.vulkan.VK13.*;
 
+import io.warmsort.ffi.DriverException;
+import java.io.OutputStream;
+import java.io.PrintStream;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.lwjgl.system.Configuration;
+import org.lwjgl.system.Library;
 import org.lwjgl.system.MemoryStack;
 import org.lwjgl.vulkan.VK;
 import org.lwjgl.vulkan.VkApplicationInfo;
@@ -22,7 +26,7 @@ import org.lwjgl.vulkan.VkPhysicalDevice;
 
 /** A connection to the host's Vulkan drivers. It lasts until it and all the devices opened from it are closed. */
 public final class Instance implements AutoCloseable {
-    private static final boolean HAS_LOADER = loadLoader();
+    private static boolean loaded;
 
     private final VkInstance handle;
     private final @Nullable VkDebugUtilsMessengerCallbackEXT callback;
@@ -37,7 +41,7 @@ public final class Instance implements AutoCloseable {
 
     /** Empty on a host with no loader or no driver. */
     public static Optional<Instance> open() {
-        if (!HAS_LOADER) {
+        if (!loadLoader()) {
             return Optional.empty();
         }
         try (var stack = MemoryStack.stackPush()) {
@@ -47,7 +51,7 @@ public final class Instance implements AutoCloseable {
 
     /** Like {@link #open}, under the validation layers, which send their warnings and errors to {@code messages}. */
     public static Optional<Instance> openValidated(Consumer<String> messages) {
-        if (!HAS_LOADER) {
+        if (!loadLoader()) {
             return Optional.empty();
         }
         try (var stack = MemoryStack.stackPush()) {
@@ -91,16 +95,27 @@ public final class Instance implements AutoCloseable {
         vkDestroyInstance(handle, null);
     }
 
-    private static boolean loadLoader() {
+    private static synchronized boolean loadLoader() {
+        if (loaded) {
+            return true;
+        }
         // In KiB. LWJGL lists a device's extensions on this stack, and NVIDIA's outgrow the default.
         Configuration.STACK_SIZE.set(512);
         Configuration.VULKAN_EXPLICIT_INIT.set(true);
+        // It would print advice on every host that has no Vulkan.
+        Configuration.DEBUG_STREAM.set(new PrintStream(OutputStream.nullOutputStream()));
+        try {
+            Library.initialize();
+        } catch (LinkageError e) {
+            throw new DriverException("LWJGL could not unpack and load its native code: " + e, false);
+        }
         try {
             VK.create();
-            return true;
         } catch (UnsatisfiedLinkError e) {
             return false;
         }
+        loaded = true;
+        return true;
     }
 
     private static VkInstanceCreateInfo createInfo(MemoryStack stack) {

@@ -14,6 +14,7 @@ import org.lwjgl.system.MemoryStack;
 import org.lwjgl.vulkan.VkExtensionProperties;
 import org.lwjgl.vulkan.VkMemoryHeap;
 import org.lwjgl.vulkan.VkPhysicalDevice;
+import org.lwjgl.vulkan.VkPhysicalDeviceLimits;
 import org.lwjgl.vulkan.VkPhysicalDeviceMemoryProperties;
 import org.lwjgl.vulkan.VkPhysicalDeviceProperties2;
 import org.lwjgl.vulkan.VkPhysicalDeviceVulkan11Properties;
@@ -73,7 +74,8 @@ public final class PhysicalDevice {
             features = recent ? Features.of(handle, hasMatrixExtension(stack)) : Features.NONE;
             queueFamily = findQueueFamily(stack);
             nanosPerTick = core.limits().timestampPeriod();
-            shortcoming = recent ? findShortcoming(vulkan11, vulkan12, vulkan13) : Optional.of("Vulkan 1.3");
+            shortcoming =
+                    recent ? findShortcoming(core.limits(), vulkan11, vulkan12, vulkan13) : Optional.of("Vulkan 1.3");
             facts = new Facts(
                     core.deviceNameString(),
                     vulkan12.driverNameString() + " " + vulkan12.driverInfoString(),
@@ -102,9 +104,13 @@ public final class PhysicalDevice {
     }
 
     private Optional<String> findShortcoming(
+            VkPhysicalDeviceLimits limits,
             VkPhysicalDeviceVulkan11Properties vulkan11,
             VkPhysicalDeviceVulkan12Properties vulkan12,
             VkPhysicalDeviceVulkan13Properties vulkan13) {
+        if (limits.maxComputeSharedMemorySize() < 32 << 10) {
+            return Optional.of("32 KiB of shared memory");
+        }
         if (!features.int64()) {
             return Optional.of("64-bit integers");
         }

@@ -9,6 +9,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
 
 /** The scan without matrix units. On lavapipe it runs under the validation layers, and any message fails it. */
 class PortableScanTest extends VulkanConformance {
@@ -24,6 +26,17 @@ class PortableScanTest extends VulkanConformance {
         var said = List.copyOf(messages);
         messages.clear();
         assertThat(said).isEmpty();
+    }
+
+    @Test
+    @DisabledIfSystemProperty(named = "warmsort.test.gpu", matches = "true")
+    void theLayersAreListening() {
+        try (var storage = engine().device().allocate(16)) {
+            engine().device().commands.zero(storage.buffer(), 0, 3);
+            engine().device().commands.discard();
+        }
+        assertThat(messages).anyMatch(message -> message.contains("VUID-vkCmdFillBuffer-size"));
+        messages.clear();
     }
 
     /** The layers report leaks when the device closes. */

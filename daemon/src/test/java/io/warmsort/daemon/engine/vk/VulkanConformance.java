@@ -108,6 +108,18 @@ abstract class VulkanConformance extends MatchConformance {
     }
 
     @Test
+    void storageNotesWhetherItStartsWithFractions() {
+        try (var storage = engine.device().allocate(8);
+                var copy = engine.device().allocate(8)) {
+            storage.write(0, MemorySegment.ofArray(new float[] {255, 0.5f}));
+            storage.copyTo(0, copy, 0, 8);
+            storage.write(0, MemorySegment.ofArray(new float[] {255, 0}));
+            assertThat(copy.startsWithFractions()).isTrue();
+            assertThat(storage.startsWithFractions()).isFalse();
+        }
+    }
+
+    @Test
     void transfersOfAnySizeRunBesideAJob() {
         var sent = new byte[20_000_003];
         new SplittableRandom(4).nextBytes(sent);
