@@ -1,6 +1,5 @@
 package io.warmsort.bench.match;
 
-import io.warmsort.bench.Cell;
 import io.warmsort.bench.Exchange;
 import io.warmsort.bench.Timing;
 import io.warmsort.bench.Trial;
@@ -15,20 +14,10 @@ import java.util.Optional;
  * @param album with all of its pairs
  * @param command all but the database's path
  */
-public record ColmapCell(Album album, List<String> command) implements Cell {
+public record ColmapCell(Album album, List<String> command) implements AlbumCell {
     @Override
     public Label label() {
         return album.label("colmap");
-    }
-
-    @Override
-    public long inputBytes() {
-        return album.inputBytes();
-    }
-
-    @Override
-    public long outputBytes() {
-        return album.outputBytes();
     }
 
     @Override

@@ -2,7 +2,6 @@ package io.warmsort.bench.match;
 
 import static io.warmsort.bench.match.Features.WIDTH;
 
-import io.warmsort.bench.Cell;
 import io.warmsort.bench.Exchange;
 import io.warmsort.bench.Timing;
 import io.warmsort.bench.Trial;
@@ -20,22 +19,12 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** Pairs of resident images, with the ratio test and the cross-check, until the client holds all the matches. */
-public record PairsCell(Album album, Engine engine) implements Cell {
+public record PairsCell(Album album, Engine engine) implements AlbumCell {
     private static final double RATIO = 0.8;
 
     @Override
     public Label label() {
         return album.label("pairs");
-    }
-
-    @Override
-    public long inputBytes() {
-        return album.inputBytes();
-    }
-
-    @Override
-    public long outputBytes() {
-        return album.outputBytes();
     }
 
     @Override
