@@ -29,9 +29,16 @@ public abstract class SortLimits extends SortCases {
         return Math.min(Math.min(wanted, affordable), algorithm().longestRow());
     }
 
+    /** PoCL and the CPU engine have no such limit, and would only be slow. */
+    private boolean crossesBindings() {
+        return engine().facts().gpu() || engine().facts().engine() == EngineKind.VULKAN;
+    }
+
     @Test
     void sortsMillionsOfTinyRows() {
-        sorter().verify(SortTask.of(KeyType.U32, new Layout.Axis(BINDING_BYTES / 8 + 3, 2, 1)), UNIFORM);
+        long rows = crossesBindings() ? BINDING_BYTES / 8 + 3 : 1_000_003;
+
+        sorter().verify(SortTask.of(KeyType.U32, new Layout.Axis(rows, 2, 1)), UNIFORM);
     }
 
     @Test
@@ -63,9 +70,7 @@ public abstract class SortLimits extends SortCases {
     @Test
     void sortsARowLongerThanABinding() {
         assumeTrue(algorithm().longestRow() > BINDING_BYTES, "the algorithm takes no such row");
-        assumeTrue(
-                engine().facts().gpu() || engine().facts().engine() == EngineKind.VULKAN,
-                "this driver has no bindings");
+        assumeTrue(crossesBindings(), "this driver has no bindings");
 
         sorter().verify(SortTask.of(KeyType.U64, Layout.flat(BINDING_BYTES / 8 + 12_345)), UNIFORM);
     }
