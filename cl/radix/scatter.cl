@@ -1,9 +1,6 @@
 // One work-group a tile: groups its keys by digit in local memory, claims room in each bucket with one global atomic,
 // and writes each digit's keys together. The order within a bucket is arbitrary, so no group waits for another.
 
-#ifndef X_AL
-#define X_AL 32
-#endif
 // For keys beyond the tile's end, and those of a bucket that is filled or dropped.
 #define NO_DIGIT DIGITS
 
@@ -50,7 +47,7 @@ INLINE void group_by_digit(const Item* items, const uint* digits, bool plain, gl
   UNROLLED for (int j = 0; j < SCATTER_ITEMS; j++)
     if (plain || digits[j] != NO_DIGIT) memory->items[atomic_inc(&memory->positions[digits[j]])] = items[j];
   if (t < DIGITS)
-    memory->runs[t] = (uint4)(position, count * ITEM_WORDS, claimed, claimed * ITEM_WORDS % (X_AL / sizeof(Word)));
+    memory->runs[t] = (uint4)(position, count * ITEM_WORDS, claimed, claimed * ITEM_WORDS % (32 / sizeof(Word)));
   sync_group();
 }
 
@@ -63,16 +60,8 @@ INLINE void write_runs(global Packed* target, uint digit_bits, local const Scatt
     int at = t % ROW - run.w, left = run.y - at;
     local const TileWord* from = (local const TileWord*)(memory->items + run.x) + at;
     global Word* to = (global Word*)(target + run.z) + at;
-#ifdef X_SEQ
- if (at >= 0 && left > 0) to[0] = ((volatile local const TileWord*)from)[0];
-#else
- if (at >= 0 && left > 0) to[0] = from[0];
-#endif
-#ifdef X_SEQ
- asm volatile("" ::: "memory"); if (left > ROW) to[ROW] = ((volatile local const TileWord*)from)[ROW];
-#else
+    if (at >= 0 && left > 0) to[0] = from[0];
     if (left > ROW) to[ROW] = from[ROW];
-#endif
 #pragma unroll 1
     for (int i = 2 * ROW; i < left; i += 4 * ROW) FOR_PRESENT(j, 4, ROW, left - i) to[i + j * ROW] = from[i + j * ROW];
   }
@@ -112,7 +101,7 @@ kernel GROUP_SIZE(SCATTER_THREADS) void scatter(RADIX_PARAMETERS) {
   uint start = segment.span.start + skipped, count = min(segment.span.count - skipped, (uint)TILE_ITEMS);
   // Plain tiles are most of the work, and get a copy of the code with no checks in it.
   // Keep this kernel within 64 registers: with more, an H100 runs one group a unit and takes a third longer.
-  if (count == TILE_ITEMS && !segment.by_bounds && !(INDEXED && segment.span.by_index) && io.job.limit == NO_LIMIT)
+  if (count == TILE_ITEMS && !segment.by_bounds && !segment.span.by_index && io.job.limit == NO_LIMIT)
     gather_tile(io, pass, start, count, segment, true, &memory);
   else
     gather_tile(io, pass, start, count, segment, false, &memory);

@@ -14,6 +14,12 @@ import java.util.Arrays;
 
 /** One function of the loader. Pointers and handles are passed as segments, and size_t and bit fields as longs. */
 final class ClFunction {
+    /**
+     * OpenCL promises that calls are thread-safe, but NVIDIA's driver 580 crashed while threads sorted and freed buffers
+     * side by side. No call but a build waits for long, so taking turns costs little.
+     */
+    private static final Object ONE_AT_A_TIME = new Object();
+
     private final String name;
     private final MethodHandle handle;
 
@@ -41,13 +47,23 @@ final class ClFunction {
 
     /** For a caller that handles some statuses itself. */
     int status(Object... arguments) {
+        synchronized (ONE_AT_A_TIME) {
+            return (int) invoke(arguments);
+        }
+    }
+
+    /** For a build, which takes seconds and so must not hold up other calls. */
+    int statusOutOfTurn(Object... arguments) {
         return (int) invoke(arguments);
     }
 
     MemorySegment create(Object... arguments) {
         try (var arena = Arena.ofConfined()) {
             MemorySegment status = arena.allocate(JAVA_INT);
-            var created = (MemorySegment) invoke(append(arguments, status));
+            MemorySegment created;
+            synchronized (ONE_AT_A_TIME) {
+                created = (MemorySegment) invoke(append(arguments, status));
+            }
             ClStatus.check(name, status.get(JAVA_INT, 0));
             return created;
         }

@@ -21,11 +21,13 @@ public final class ClKernel extends ClObject {
     private static final int WORK_GROUP_SIZE = 0x11b0;
 
     private final String name;
+    private final ClDevice device;
     private final Map<Integer, ClBuffer> buffers = new HashMap<>();
 
     public ClKernel(ClProgram program, String name) {
         super(create(program, name), RELEASE);
         this.name = name;
+        this.device = program.device;
     }
 
     private static MemorySegment create(ClProgram program, String name) {
@@ -41,9 +43,7 @@ public final class ClKernel extends ClObject {
     /** The largest work-group that the driver promises to run it in. */
     public long mostThreads() {
         try (var arena = Arena.ofConfined()) {
-            return GROUP_INFO
-                    .query(arena, handle(), MemorySegment.NULL, WORK_GROUP_SIZE)
-                    .get(JAVA_LONG, 0);
+            return GROUP_INFO.query(arena, handle(), device.id, WORK_GROUP_SIZE).get(JAVA_LONG, 0);
         }
     }
 

@@ -19,7 +19,7 @@ public final class ClProgram extends ClObject {
     private static final ClFunction RELEASE = ClFunction.of("clReleaseProgram", ADDRESS);
     private static final int BUILD_LOG = 0x1183;
 
-    private final ClDevice device;
+    final ClDevice device;
 
     private ClProgram(MemorySegment handle, ClDevice device) {
         super(handle, RELEASE);
@@ -31,7 +31,7 @@ public final class ClProgram extends ClObject {
         try (var arena = Arena.ofConfined()) {
             MemorySegment sources = arena.allocateFrom(ADDRESS, arena.allocateFrom(source));
             var program = new ClProgram(CREATE.create(context.handle(), 1, sources, NULL), context.device());
-            int status = BUILD.status(program.handle(), 0, NULL, arena.allocateFrom(options), NULL, NULL);
+            int status = BUILD.statusOutOfTurn(program.handle(), 0, NULL, arena.allocateFrom(options), NULL, NULL);
             if (status != ClStatus.SUCCESS) {
                 try (program) {
                     throw ClStatus.failure(BUILD.toString(), status, ":\n" + program.buildLog());

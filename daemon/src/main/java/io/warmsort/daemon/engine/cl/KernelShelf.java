@@ -4,10 +4,7 @@ import io.warmsort.daemon.plan.ItemFormat;
 import io.warmsort.ffi.DriverException;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executors;
 import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -36,17 +33,6 @@ final class KernelShelf {
                 built.put(format, kernels);
             }
             return kernels;
-        }
-    }
-
-    void buildAll() {
-        try (var compilers = Executors.newCachedThreadPool()) {
-            ItemFormat.ALL.stream()
-                    .map(format -> CompletableFuture.supplyAsync(() -> get(format), compilers))
-                    .toList()
-                    .forEach(CompletableFuture::join);
-        } catch (CompletionException e) {
-            throw e.getCause() instanceof RuntimeException cause ? cause : e;
         }
     }
 

@@ -17,6 +17,15 @@ final class Leaves {
         tuning.leafThreads().forEach(threads -> source.line("LEAF_KERNEL(" + threads + ")"));
     }
 
+    /** Finishes rows that each fit a leaf. */
+    static void sortWhole(SortRun run, Batch batch) {
+        if (batch.longest() <= SHORT_ROW) {
+            sortShortRows(run, batch);
+        } else {
+            sortPieces(run, batch, OUTPUT);
+        }
+    }
+
     /** Sorts each row in pieces of at most the largest leaf. */
     static void sortPieces(SortRun run, Batch batch, Optional<Area> target) {
         int threads = run.kernels.tuning.leafThreadsFor(batch.longest());

@@ -27,7 +27,7 @@ final class MergeSort {
         SortTuning tuning = run.kernels.tuning;
         int passes = RowSet.bitsFor(Math.ceilDiv(batch.longest(), tuning.largestLeaf()));
         if (passes == 0) {
-            Leaves.sortPieces(run, batch, OUTPUT);
+            Leaves.sortWhole(run, batch);
             return;
         }
         // The last pass must read the first area, as the second may be the output.

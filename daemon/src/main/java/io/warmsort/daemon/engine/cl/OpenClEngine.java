@@ -71,7 +71,7 @@ final class OpenClEngine implements NetworkEngine {
     @Override
     public void warmUp() {
         if (facts.gpu()) {
-            shelf.buildAll();
+            ItemFormat.ALL.forEach(shelf::get);
         }
     }
 
@@ -114,7 +114,7 @@ final class OpenClEngine implements NetworkEngine {
         Kernels kernels = kernels(spec);
         SortPlan plan = SortPlan.of(spec, Algorithm.BITONIC);
         Area area = SortSteps.whole(keys);
-        try (var timeline = new Timeline()) {
+        try (var timeline = new Timeline(kernels.queue)) {
             var run = new SortRun(
                     kernels,
                     plan,

@@ -59,10 +59,8 @@ final class RadixSort {
     static void sort(SortRun run, Batch batch) {
         boolean mixed = run.spec.rows() instanceof Rows.Ragged
                 && batch.set().firstListed().isEmpty();
-        if (batch.longest() <= Leaves.SHORT_ROW) {
-            Leaves.sortShortRows(run, batch);
-        } else if (!mixed && batch.longest() <= run.kernels.tuning.largestLeaf()) {
-            Leaves.sortPieces(run, batch, OUTPUT);
+        if (batch.longest() <= (mixed ? Leaves.SHORT_ROW : run.kernels.tuning.largestLeaf())) {
+            Leaves.sortWhole(run, batch);
         } else {
             new RadixSort(run, batch).splitAndFinish(mixed);
         }

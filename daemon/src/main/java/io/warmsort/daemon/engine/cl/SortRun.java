@@ -83,6 +83,10 @@ final class SortRun {
         }
         cancellation.check();
         ClKernel kernel = kernels.get(family, name);
+        timeline.launch(kernel, groups, threads, () -> setArguments(kernel, batch, target, more));
+    }
+
+    private void setArguments(ClKernel kernel, Batch batch, Optional<Area> target, Object[] more) {
         Area from = batch.packed().orElse(ends.keys());
         Area to = target.orElse(ends.sortedKeys());
         ClBuffer[] buffers = {
@@ -113,7 +117,6 @@ final class SortRun {
                 }
             }
         }
-        timeline.add(kernels.queue.launch(kernel, groups, threads));
     }
 
     /** For a kernel of {@link Kernels#PLAIN_THREADS}. */
@@ -122,13 +125,14 @@ final class SortRun {
     }
 
     void fillTally(int value) {
-        timeline.add(kernels.queue.fill(kernels.tally, Kernels.TALLY_BYTES, value));
+        timeline.add(queue -> queue.fill(kernels.tally, Kernels.TALLY_BYTES, value));
     }
 
     /** Queues a read of the tally. The supplier waits for it, and must be called before the next read. */
     Supplier<int[]> readTally() {
-        ClEvent reading = timeline.add(kernels.queue.read(kernels.tally, 0, kernels.tallyCopy.segment()));
+        ClEvent reading = timeline.add(queue -> queue.read(kernels.tally, 0, kernels.tallyCopy.segment()));
         return () -> {
+            timeline.submit();
             reading.await();
             return kernels.tallyCopy.segment().toArray(JAVA_INT);
         };

@@ -32,7 +32,7 @@ final class SortSteps {
     private final SortRun sort;
 
     static Duration run(Kernels kernels, SortPlan plan, SortArrays arrays, Cancellation cancellation) {
-        try (var timeline = new Timeline()) {
+        try (var timeline = new Timeline(kernels.queue)) {
             new SortSteps(kernels, plan, arrays, timeline, cancellation).run();
             return timeline.await();
         }

@@ -1,9 +1,12 @@
 package io.warmsort.daemon.engine.cl;
 
 import io.warmsort.ffi.opencl.ClEvent;
+import io.warmsort.ffi.opencl.ClKernel;
+import io.warmsort.ffi.opencl.ClQueue;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -12,15 +15,44 @@ import org.slf4j.LoggerFactory;
 final class Timeline implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Timeline.class);
 
+    private record Launch(ClKernel kernel, long groups, int threads) {}
+
+    private final ClQueue queue;
+    private final List<Launch> ready = new ArrayList<>();
     private final List<ClEvent> events = new ArrayList<>();
 
-    ClEvent add(ClEvent event) {
-        events.add(event);
-        return event;
+    Timeline(ClQueue queue) {
+        this.queue = queue;
+    }
+
+    /**
+     * Setting a kernel's arguments takes longer than a short kernel runs. So launches are made ready first, and go to
+     * the device together before the next other command, or when one of their kernels is wanted again.
+     */
+    void launch(ClKernel kernel, long groups, int threads, Runnable setArguments) {
+        if (ready.stream().anyMatch(launch -> launch.kernel().equals(kernel))) {
+            submit();
+        }
+        setArguments.run();
+        ready.add(new Launch(kernel, groups, threads));
+    }
+
+    ClEvent add(Function<ClQueue, ClEvent> command) {
+        submit();
+        events.add(command.apply(queue));
+        return events.getLast();
+    }
+
+    void submit() {
+        for (Launch launch : ready) {
+            events.add(queue.launch(launch.kernel(), launch.groups(), launch.threads()));
+        }
+        ready.clear();
     }
 
     /** Waits for the last command, and returns the time since the first began, gaps included. */
     Duration await() {
+        submit();
         if (events.isEmpty()) {
             return Duration.ZERO;
         }

@@ -18,10 +18,15 @@ import io.warmsort.workloads.Distribution;
 import io.warmsort.workloads.KeyType;
 import io.warmsort.workloads.Layout;
 import io.warmsort.workloads.SortTask;
+import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -50,6 +55,38 @@ class OpenClEngineTest {
         }
         assertThat(after.mismatch(keys)).isEqualTo(-1);
         SortChecks.assertSorts(engine, Algorithm.RADIX, KeyType.U32, false, keys, "after a cancellation");
+    }
+
+    @Test
+    void sortsWhileOtherThreadsTakeFillAndFreeMemory() throws Exception {
+        var bytes = SortChecks.keys(KeyType.U8, Distribution.UNIFORM, 300_000);
+        var sorting = new AtomicBoolean(true);
+        Callable<Integer> churn = () -> {
+            var back = MemorySegment.ofArray(new byte[300_000]);
+            int rounds = 0;
+            for (; rounds == 0 || sorting.get(); rounds++) {
+                try (var storage = engine.allocate(bytes.byteSize())) {
+                    storage.write(0, bytes);
+                    storage.read(0, back.fill((byte) 0));
+                }
+                assertThat(back.mismatch(bytes)).isEqualTo(-1);
+            }
+            return rounds;
+        };
+        try (var threads = Executors.newCachedThreadPool()) {
+            SortChecks.assertSortsAll(engine, Algorithm.RADIX, KeyType.U32, 30_000);
+            var churners = Stream.generate(() -> threads.submit(churn)).limit(4).toList();
+            try {
+                for (int count = 30_000; count < 30_005; count++) {
+                    SortChecks.assertSortsAll(engine, Algorithm.RADIX, KeyType.U32, count);
+                }
+            } finally {
+                sorting.set(false);
+            }
+            for (var churner : churners) {
+                assertThat(churner.get()).isPositive();
+            }
+        }
     }
 
     @Test
