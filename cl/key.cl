@@ -51,7 +51,8 @@ INLINE Key encode_integer(Key bits, Order order) { return (bits ^ integer_mask(o
 INLINE Key decode_integer(Key key, Order order) { return (key + integer_offset(order)) ^ integer_mask(order); }
 
 // Negative NaNs are the highest bit patterns and stay as they are. The rest take the usual sign flip and move down
-// into the room which that leaves, so that all NaNs follow all numbers in both directions. Wrapping them round puts them first.
+// into the room which that leaves, so that all NaNs follow all numbers in both directions.
+// Wrapping them round puts them first.
 #define BELOW_NANS (SIGN_BIT | FLOAT_INFINITY)
 #define NANS_OF_A_SIGN (LAST_KEY - BELOW_NANS)
 

@@ -5,8 +5,8 @@
 
 typedef struct {
   Row row;
-  uint first;                           // The tile's index in the row.
-  uint pair, left_count, right_count;   // Where its two runs start in the row, and their lengths.
+  uint first;                          // The tile's index in the row.
+  uint pair, left_count, right_count;  // Where its two runs start in the row, and their lengths.
 } MergeTile;
 
 // The tile is empty if `first` is not below the row's length.
@@ -19,14 +19,30 @@ INLINE MergeTile merge_tile_of(Io io, uint tile, uint tiles_a_row, uint width) {
   return found;
 }
 
+// Cuts the range into `ways` parts at a time, whose probes wait for memory together.
+INLINE uint search_runs(global const Packed* left, MergeTile tile, uint ways) {
+  uint outputs = tile.first - tile.pair;
+  global const Packed* right = left + tile.left_count;
+  Split split = widest_split(outputs, tile.left_count, tile.right_count);
+  while (split.least < split.most) {
+    uint least = split.least, range = split.most - least;
+    UNROLLED for (uint way = 1; way < ways; way++) {
+      uint guess = least + (ulong)range * way / ways;
+      narrow_split(&split, guess, unpack(left[guess]), unpack(right[outputs - guess - 1]));
+    }
+  }
+  return split.least;
+}
+
 // One thread a tile: how many items of the left run come before it. Small groups spread the waiting over more units.
-kernel GROUP_SIZE(SPLIT_THREADS) void merge_splits(IO_PARAMETERS, ulong splits, uint tiles_a_row, uint width) {
+// With `few` tiles the memory has time for more probes, and fewer rounds of them.
+kernel GROUP_SIZE(SPLIT_THREADS)
+void merge_splits(IO_PARAMETERS, ulong splits, uint tiles_a_row, uint width, uint few) {
   Io io = IO;
   MergeTile tile = merge_tile_of(io, thread_number(), tiles_a_row, width);
   if (tile.first >= tile.row.length) return;
   global const Packed* left = io.source + tile.row.start + tile.pair;
-  uint outputs = tile.first - tile.pair, taken;
-  SPLIT_MERGE(taken, outputs, unpack, left, tile.left_count, left + tile.left_count, tile.right_count);
+  uint taken = few ? search_runs(left, tile, 4) : search_runs(left, tile, 2);
   ((global uint*)(io.scratch + splits))[thread_number()] = taken;
 }
 

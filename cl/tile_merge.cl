@@ -1,22 +1,30 @@
 // Merge sort of a tile in local memory: the bound on a tile's worst case.
 
-// Sets `taken` to how many of the first `outputs` items of a merge come from its left run. Ties go to the left.
-// A macro, since the runs may be in local or in global memory: READ(array[i]) gives an item.
-#define SPLIT_MERGE(taken, outputs, READ, left, left_count, right, right_count)                      \
-  {                                                                                                  \
-    taken = sub_sat(outputs, right_count);                                                           \
-    for (uint most = min(outputs, left_count); taken < most;) {                                      \
-      uint guess = hadd(taken, most);                                                                \
-      if (before(READ((right)[outputs - guess - 1]), READ((left)[guess]))) most = guess;             \
-      else taken = guess + 1;                                                                        \
-    }                                                                                                \
-  }
+// How many of the first `outputs` items of a merge come from its left run? Ties go to the left.
+// The answer lies from `least` to `most`, and each probe of the two runs narrows that.
+typedef struct {
+  uint least, most;
+} Split;
+
+INLINE Split widest_split(uint outputs, uint left_count, uint right_count) {
+  return (Split){sub_sat(outputs, right_count), min(outputs, left_count)};
+}
+
+// Given left[guess] and right[outputs - guess - 1], for a guess that was at least `least` and below `most`.
+INLINE void narrow_split(Split* split, uint guess, Item left, Item right) {
+  if (before(right, left)) split->most = min(split->most, guess);
+  else split->least = max(split->least, guess + 1);
+}
 
 // Fills `run` with the items that belong at `position` in the merge of tile[first, middle) and tile[middle, end).
 INLINE void merge_run(Item* run, local const Item* tile, uint first, uint middle, uint end, uint position) {
-  uint earlier = position - first, low;
-  SPLIT_MERGE(low, earlier, , tile + first, middle - first, tile + middle, end - middle);
-  uint left = first + low, right = middle + earlier - low;
+  uint earlier = position - first;
+  Split split = widest_split(earlier, middle - first, end - middle);
+  while (split.least < split.most) {
+    uint guess = (split.least + split.most) / 2;
+    narrow_split(&split, guess, tile[first + guess], tile[middle + earlier - guess - 1]);
+  }
+  uint left = first + split.least, right = middle + earlier - split.least;
   Item a = tile[left], b = tile[min(right, end - 1)];
   UNROLLED for (int j = 0; j < RUN; j++) {
     bool take_right = right < end && (left >= middle || before(b, a));

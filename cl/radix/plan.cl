@@ -33,7 +33,8 @@ INLINE Key sample_bound(local const Item* sample, uint samples, uint digit_bits,
   uint last_digit = (1 << digit_bits) - 1;
   Key low = sample[0].key;
   if (digit == 0) return 0;
-  if (sample[samples - 1].key - low <= last_digit) return min(sub_sat(low, (Key)1), LAST_SPLIT_KEY - last_digit) + digit;
+  if (sample[samples - 1].key - low <= last_digit)
+    return min(sub_sat(low, (Key)1), LAST_SPLIT_KEY - last_digit) + digit;
   Key bound = sample[digit * samples >> digit_bits].key;
   bool repeats = digit > 1 && bound == sample[(digit - 1) * samples >> digit_bits].key;
   return bound + (repeats && bound < LAST_SPLIT_KEY);

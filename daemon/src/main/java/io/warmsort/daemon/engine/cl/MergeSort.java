@@ -51,7 +51,7 @@ final class MergeSort {
                     target,
                     splits,
                     tilesARow,
-                    width);
+                    width, SortRun.flag(tiles <= 2L * SPLIT_THREADS * run.kernels.computeUnits));
             run.launch(
                     Family.MERGE,
                     "merge",
