@@ -44,6 +44,18 @@ INLINE void encode_items(Item* items, uint many, Io io) {
   }
 }
 
+// Whether any of up to four items, `stride` apart, belongs after the one that follows it.
+INLINE bool descents(Io io, uint first, uint many, uint stride, int left) {
+  Item items[4], following[4];
+  load_items(items, many, io, first, 0, stride, left);
+  load_items(following, many, io, first + 1, 0, stride, left);
+  encode_items(items, many, io);
+  encode_items(following, many, io);
+  bool found = false;
+  FOR_PRESENT(j, many, stride, left) found |= before(following[j], items[j]);
+  return found;
+}
+
 INLINE void decode_items(Item* items, uint many, Io io) {
   if (!io.job.to_output || !io.job.writes_keys) return;
   if (io.job.order.kind == KIND_FLOAT) {

@@ -78,6 +78,14 @@ INLINE void count_span(Io io, uint start, uint count, Segment segment, local Cou
   if (first < count) count_batch(io, start + first, count - first, segment, memory, counters);
 }
 
+// Looks at `count` keys, each beside the one that follows it.
+INLINE void check_order(Io io, uint start, uint count, global uint* in_order) {
+  bool descent = false;
+  for (long i = get_local_id(0); i < count && !descent; i += 4 * COUNT_THREADS)
+    descent = descents(io, start + i, 4, COUNT_THREADS, min(count - i, (long)INT_MAX));
+  if (descent) atomic_and(in_order, 0);
+}
+
 kernel GROUP_SIZE(COUNT_THREADS) void count(RADIX_PARAMETERS) {
   Io io = IO;
   local CountMemory memory;
@@ -85,7 +93,8 @@ kernel GROUP_SIZE(COUNT_THREADS) void count(RADIX_PARAMETERS) {
   uint next = get_group_id(0) * (ulong)pass.uncounted_tile_count / get_num_groups(0);
   uint end = (get_group_id(0) + 1) * (ulong)pass.uncounted_tile_count / get_num_groups(0);
   while (next < end) {
-    Segment segment = LIST(Segment, segments)[LIST(uint, uncounted_tiles)[next]];
+    uint index = LIST(uint, uncounted_tiles)[next];
+    Segment segment = LIST(Segment, segments)[index];
     uint skipped = (next - segment.uncounted_tiles) * TILE_ITEMS;
     uint keys = min((ulong)(end - next) * TILE_ITEMS, (ulong)(segment.span.count - skipped));
     uint pairs = 1 << (segment.digit_bits + segment.next_bits + copy_bits(segment) - 1);
@@ -98,8 +107,10 @@ kernel GROUP_SIZE(COUNT_THREADS) void count(RADIX_PARAMETERS) {
       memory.lows[t] = line.low;
       memory.slopes[t] = line.scale << 8 | line.shift;
     }
+    uint start = segment.span.start + skipped, followed = min(keys, segment.span.count - skipped - 1);
+    if (segment.looks_in_order) check_order(io, start, followed, LIST(uint, in_order) + index);
     sync_group();
-    count_span(io, segment.span.start + skipped, keys, segment, &memory, counters);
+    count_span(io, start, keys, segment, &memory, counters);
     sync_group();
     for (uint i = t; i < pairs; i += COUNT_THREADS) publish_pair(counters, segment, i, memory.pairs[i]);
     next += ceil_div(keys, TILE_ITEMS);

@@ -1,6 +1,6 @@
 // Puts buckets on the lists of leaves, fills and segments. This is also where a sort starts.
 
-// Runs of one value are cut into pieces of FILL_ITEMS, or longer ones where one thread would have too many to list.
+// Fills are cut into pieces of FILL_ITEMS, or longer ones where one thread would have too many to list.
 #define MOST_FILL_PIECES 2048
 
 constant uint leaf_threads[LEAF_CLASSES] = {LEAF_THREADS};
@@ -8,7 +8,7 @@ constant uint leaf_threads[LEAF_CLASSES] = {LEAF_THREADS};
 
 typedef struct {
   Span span;  // May be empty.
-  bool filled;
+  bool filled, from_input;
   bool counted;
   Line line;                  // If counted. If filled, its low end is the key.
   uint digit_bits, counters;  // If counted.
@@ -62,7 +62,8 @@ INLINE void enlist(Bucket bucket, Io io, Pass pass, local uint* claims) {
 
   if (is_fill) {
     for (uint i = 0; i < pieces; i++) {
-      Fill fill = {{bucket.span.start + i * piece, min(piece, count - i * piece), bucket.span.row}, bucket.line.low};
+      Fill fill = {{bucket.span.start + i * piece, min(piece, count - i * piece), bucket.span.row},
+                   bucket.from_input, bucket.line.low};
       LIST(Fill, fills)[claims[FILLS] + slot + i] = fill;
     }
   }

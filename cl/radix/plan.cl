@@ -57,8 +57,10 @@ kernel GROUP_SIZE(PLAN_THREADS) void plan(RADIX_PARAMETERS) {
   // The seed is new for every job, so no input can be built to mislead the sample.
   uint samples = min((uint)(PLAN_THREADS * RUN), (uint)WINDOW << digit_bits), salt = scramble(pass.seed + index);
   Item items[RUN];
-  UNROLLED for (uint j = 0; j < RUN; j++)
-    items[j] = load_item(io, span.start + mul_hi(scramble(salt + min(j * PLAN_THREADS + t, samples - 1)), span.count), 0);
+  UNROLLED for (uint j = 0; j < RUN; j++) {
+    uint number = min(j * PLAN_THREADS + t, samples - 1);
+    items[j] = load_item(io, span.start + mul_hi(scramble(salt + number), span.count), 0);
+  }
   encode_items(items, RUN, io);
   UNROLLED for (uint j = 0; j < RUN; j++) items[j] = item_of(split_key(items[j], span.by_index));
   sort_tile(items, samples, false, PLAN_THREADS, tile, bins, &group);
@@ -67,9 +69,13 @@ kernel GROUP_SIZE(PLAN_THREADS) void plan(RADIX_PARAMETERS) {
   Key low = tile[0].key, high = tile[samples - 1].key;
   uint buckets = min(wanted_buckets(span.count), 1u << (digit_bits + listed->next_bits));
   bool by_bounds = group_count(is_crowded(tile, samples), PLAN_THREADS, &group) > 0 || high - low < buckets;
+  bool descent = !io.job.from_input || descents(io, span.start + mul_hi(scramble(salt - t), span.count - 1), 1, 1, 1);
+  // Keys that are all equal are quicker to fill than to copy.
+  bool looks_in_order = group_count(descent, PLAN_THREADS, &group) == 0 && (INDEXED || low < high);
   for (uint digit = t; digit < 1 << digit_bits; digit += PLAN_THREADS)
     LIST(Key, bounds)[listed->digits + digit] = sample_bound(tile, samples, digit_bits, digit);
   if (t == 0) {
+    listed->looks_in_order = LIST(uint, in_order)[index] = looks_in_order;
     listed->by_bounds = by_bounds;
     listed->line = sample_line(low, high, samples, buckets);
   }

@@ -40,6 +40,7 @@ kernel GROUP_SIZE(DIGITS) void route(RADIX_PARAMETERS) {
       bucket.counted = false;
     }
   }
+  if (parent.looks_in_order && LIST(uint, in_order)[get_group_id(0)]) bucket.filled = bucket.from_input = true;
   bucket.span.start = parent.span.start + group_prefix_sum(bucket.span.count, DIGITS, &group);
   if (exists) LIST(uint, cursors)[parent.digits + digit] = bucket.span.start;
 

@@ -1,13 +1,15 @@
 // The radix sort works from the top, level by level. A level splits every segment that is too long for one
-// work-group into buckets. A bucket becomes a leaf, a run of one value, or a segment of the next level.
+// work-group into buckets. A bucket becomes a leaf, a fill, or a segment of the next level.
 // These are the records and lists that pass between its kernels. RadixWorkspace.java sizes the lists.
 
 #define DIGIT_BITS 8
 #define DIGITS (1 << DIGIT_BITS)
 #define TILE_ITEMS (SCATTER_THREADS * SCATTER_ITEMS)
 
+// Output that needs no sorting: a run of one key, or input that is in order already.
 typedef struct {
   Span span;
+  uint from_input;
   Key key;
 } Fill;
 
@@ -20,7 +22,8 @@ typedef struct {
   uint counters, digits, tiles, uncounted_tiles;  // Where its entries start in each list. A tile's is its segment.
   uchar counted;  // By its parent, whose line or bounds gave it its line.
   uchar by_bounds;
-  uchar moves;         // False if every bucket is a run of one value.
+  uchar looks_in_order;
+  uchar moves;         // False if every bucket is a fill.
   ushort kept_digits;  // Later buckets lie beyond the job's limit.
 } Segment;
 
@@ -35,6 +38,7 @@ enum { SEGMENTS, TILES, UNCOUNTED_TILES, DIGITS_USED, COUNTERS, FILLS, LEAVES, T
 typedef struct {
   // Byte offsets into the scratch buffer.
   ulong segments, next_segments, counters, cursors, bounds, tiles, uncounted_tiles, fills, leaves;
+  ulong in_order;      // For each segment: set if it looks so, and cleared by whoever finds that it is not.
   uint next_counters;  // Levels alternate between two halves of the counters.
   uint seed;
   uint uncounted_tile_count;

@@ -51,7 +51,8 @@ final class MergeSort {
                     target,
                     splits,
                     tilesARow,
-                    width, SortRun.flag(tiles <= 2L * SPLIT_THREADS * run.kernels.computeUnits));
+                    width,
+                    SortRun.flag(tiles <= 2L * SPLIT_THREADS * run.kernels.computeUnits));
             run.launch(
                     Family.MERGE,
                     "merge",

@@ -10,14 +10,14 @@ import java.util.concurrent.ThreadLocalRandom;
 final class RadixLists {
     static final int SEGMENT_BYTES = 72;
     static final int SPAN_BYTES = 16;
-    static final int FILL_BYTES = 24;
+    static final int FILL_BYTES = 32;
     static final int FILL_ITEMS = 32_768;
     static final int MOST_LEAF_CLASSES = 5;
 
     /** A segment is split at least this many bits further. */
     static final int LEAST_DIGIT_BITS = 3;
 
-    private static final int PASS_BYTES = 104;
+    private static final int PASS_BYTES = 112;
 
     private final long[] segments = new long[2];
     private final long counters;
@@ -27,6 +27,7 @@ final class RadixLists {
     private final long uncountedTiles;
     private final long fills;
     private final long leaves;
+    private final long inOrder;
     private final int[] firstLeaves = new int[MOST_LEAF_CLASSES];
     private final int countersALevel;
 
@@ -55,8 +56,9 @@ final class RadixLists {
         bounds = space.take(mostBuckets, Math.max(kernels.format.keyBytes(), Integer.BYTES));
         tiles = space.take(mostTiles, Integer.BYTES);
         uncountedTiles = space.take(mostTiles, Integer.BYTES);
-        fills = space.take(kernels.format.indexed() ? 0 : mostBuckets + count / FILL_ITEMS, FILL_BYTES);
+        fills = space.take(mostBuckets + count / FILL_ITEMS, FILL_BYTES);
         leaves = space.take(allLeaves, SPAN_BYTES);
+        inOrder = space.take(mostSegments, Integer.BYTES);
     }
 
     /** The offset of a leaf class's spans. */
@@ -78,6 +80,7 @@ final class RadixLists {
                 .putLong(uncountedTiles)
                 .putLong(fills)
                 .putLong(leaves)
+                .putLong(inOrder)
                 .putInt(side * countersALevel)
                 .putInt(ThreadLocalRandom.current().nextInt())
                 .putInt(uncountedTileCount);

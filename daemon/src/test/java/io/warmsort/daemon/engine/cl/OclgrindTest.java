@@ -120,6 +120,7 @@ class OclgrindTest {
                         SortTask task =
                                 SortTask.of(KeyType.F32, ragged).indices(8).values(4);
                         radix.verify(task, Distribution.MOSTLY_ZEROS);
+                        radix.verify(task, Distribution.SORTED);
                         LongStream.of(5, 100, 600).forEach(k -> radix.verify(task.limit(k), Distribution.NORMAL));
                     }
                     case THE_OTHERS -> {

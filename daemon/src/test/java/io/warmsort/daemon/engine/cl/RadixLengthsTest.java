@@ -9,6 +9,7 @@ import io.warmsort.daemon.job.Algorithm;
 import io.warmsort.daemon.plan.ItemFormat;
 import io.warmsort.daemon.plan.SortTuning;
 import io.warmsort.workloads.Distribution;
+import io.warmsort.workloads.KeySource;
 import io.warmsort.workloads.KeyType;
 import io.warmsort.workloads.Layout;
 import io.warmsort.workloads.SortTask;
@@ -72,6 +73,20 @@ class RadixLengthsTest {
         int count = 2 * (portable.leafTarget() << portable.counterBits());
         Sorter.of(TestDevice.engine(), Algorithm.RADIX)
                 .verify(SortTask.of(KeyType.I32, Layout.flat(count)), distribution);
+    }
+
+    /** A sample cannot see one pair out of order, wherever the groups' shares meet. */
+    @Test
+    void whereOnlyOnePairIsOutOfOrder() {
+        int tile = tuning(ItemFormat.keys(4)).tileItems();
+        int count = 5 * tile + 1;
+        Sorter radix = Sorter.of(TestDevice.engine(), Algorithm.RADIX);
+        SortTask task = SortTask.of(KeyType.U32, Layout.flat(count));
+        for (int low : new int[] {1, tile - 1, tile, tile + 1, 2 * tile, 3 * tile, count - 1, count}) {
+            KeySource almost = (_, index, _, _) -> index + (index == low ? 0 : 2);
+            radix.verify(task, almost);
+            radix.verify(task.indices(4).values(4), almost);
+        }
     }
 
     /** So that hosts without such a GPU test its sizes too. */
