@@ -71,7 +71,7 @@ kernel GROUP_SIZE(PLAN_THREADS) void plan(RADIX_PARAMETERS) {
   bool by_bounds = group_count(is_crowded(tile, samples), PLAN_THREADS, &group) > 0 || high - low < buckets;
   bool descent = !io.job.from_input || descents(io, span.start + mul_hi(scramble(salt - t), span.count - 1), 1, 1, 1);
   // Keys that are all equal are quicker to fill than to copy.
-  bool looks_in_order = group_count(descent, PLAN_THREADS, &group) == 0 && (INDEXED || low < high);
+  bool looks_in_order = group_count(descent || (!INDEXED & (low == high)), PLAN_THREADS, &group) == 0;
   for (uint digit = t; digit < 1 << digit_bits; digit += PLAN_THREADS)
     LIST(Key, bounds)[listed->digits + digit] = sample_bound(tile, samples, digit_bits, digit);
   if (t == 0) {

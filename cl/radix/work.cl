@@ -1,6 +1,6 @@
 // The radix sort works from the top, level by level. A level splits every segment that is too long for one
 // work-group into buckets. A bucket becomes a leaf, a fill, or a segment of the next level.
-// These are the records and lists that pass between its kernels. RadixWorkspace.java sizes the lists.
+// These are the records and lists that pass between its kernels. RadixLists.java sizes the lists.
 
 #define DIGIT_BITS 8
 #define DIGITS (1 << DIGIT_BITS)

@@ -17,6 +17,9 @@ public final class ClContext extends ClObject {
 
     private final ClDevice device;
 
+    /** Set when a wait runs out. That command may still write to memory, so no later result could be trusted. */
+    volatile boolean stoppedAnswering;
+
     public ClContext(ClDevice device) {
         super(create(device), RELEASE);
         this.device = device;

@@ -5,7 +5,6 @@ import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import io.warmsort.ffi.DriverException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.locks.LockSupport;
@@ -55,8 +54,7 @@ public final class ClEvent extends ClObject {
                 if (status < 0) {
                     throw ClStatus.failure(command, status, "");
                 } else if (waited > queue.timeLimit().toNanos()) {
-                    throw new DriverException(
-                            command + " did not finish in " + queue.timeLimit().toMillis() + " ms", false);
+                    throw queue.giveUp(command);
                 } else if (waited > SPIN_NANOS) {
                     LockSupport.parkNanos(Math.min(waited / 64, LONGEST_SLEEP_NANOS));
                 } else {

@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import io.warmsort.ffi.DriverException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
@@ -48,11 +49,13 @@ public final class ClQueue extends ClObject {
     private static final long CONTENT_UNDEFINED = 1 << 1;
     private static final int NON_BLOCKING = 0;
 
+    private final ClContext context;
     private final Duration timeLimit;
 
-    /** No wait for one of its events lasts longer than the time limit. */
+    /** No wait for one of its events lasts longer than the time limit. One that does ends the use of the context. */
     public ClQueue(ClContext context, Duration timeLimit) {
         super(CREATE.create(context.handle(), context.device().id, PROFILING_ENABLE), RELEASE);
+        this.context = context;
         this.timeLimit = timeLimit;
     }
 
@@ -116,6 +119,11 @@ public final class ClQueue extends ClObject {
         FLUSH.call(handle());
     }
 
+    DriverException giveUp(String command) {
+        context.stoppedAnswering = true;
+        return new DriverException(command + " did not finish in " + timeLimit.toMillis() + " ms", false);
+    }
+
     Duration timeLimit() {
         return timeLimit;
     }
@@ -128,6 +136,9 @@ public final class ClQueue extends ClObject {
     }
 
     private ClEvent enqueue(ClFunction function, String command, Object... arguments) {
+        if (context.stoppedAnswering) {
+            throw new DriverException("the OpenCL device stopped answering earlier: restart warmsort", false);
+        }
         try (var arena = Arena.ofConfined()) {
             MemorySegment event = arena.allocate(ADDRESS);
             function.call(ClFunction.append(ClFunction.append(new Object[] {handle()}, arguments), 0, NULL, event));

@@ -39,13 +39,14 @@ class OpenClTest {
     }
 
     @Test
-    void aWaitEndsAtTheTimeLimit() {
+    void aWaitEndsAtTheTimeLimitAndSoDoesTheContext() {
         try (var impatient = new ClQueue(context, Duration.ofMillis(1));
                 var buffer = new ClBuffer(context, 16);
                 var event = spin(impatient, buffer, 200_000_000)) {
             assertThatThrownBy(event::await)
                     .isInstanceOf(DriverException.class)
                     .hasMessage("spin did not finish in 1 ms");
+            assertThatThrownBy(() -> queue.place(buffer)).hasMessageContaining("stopped answering");
         }
     }
 

@@ -21,6 +21,8 @@ final class Timeline implements AutoCloseable {
     private final List<Launch> ready = new ArrayList<>();
     private final List<ClEvent> events = new ArrayList<>();
 
+    private int awaited;
+
     Timeline(ClQueue queue) {
         this.queue = queue;
     }
@@ -56,7 +58,7 @@ final class Timeline implements AutoCloseable {
         if (events.isEmpty()) {
             return Duration.ZERO;
         }
-        events.reversed().forEach(ClEvent::await);
+        awaitEach();
         long start = events.getFirst().startNanos();
         if (LOG.isDebugEnabled()) {
             LOG.debug(
@@ -72,12 +74,17 @@ final class Timeline implements AutoCloseable {
         return Duration.ofNanos(events.getLast().endNanos() - start);
     }
 
+    /** In order, so that the time limit applies to each command and not to their sum. */
+    private void awaitEach() {
+        for (; awaited < events.size(); awaited++) {
+            events.get(awaited).await();
+        }
+    }
+
     @Override
     public void close() {
         try {
-            if (!events.isEmpty()) {
-                events.getLast().await();
-            }
+            awaitEach();
         } finally {
             events.forEach(ClEvent::close);
         }

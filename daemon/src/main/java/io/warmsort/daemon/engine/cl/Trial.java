@@ -50,6 +50,8 @@ final class Trial {
         check(Algorithm.MERGE, many, many, Trial::skewed);
         check(Algorithm.BITONIC, many, many, Trial::skewed);
         check(Algorithm.ODD_EVEN, 3000, many, Trial::skewed);
+        // Only built: they are plain loops, with no tuning to go wrong.
+        kernels.get(Family.LAYOUT, "transpose");
     }
 
     private static double skewed(double x) {
