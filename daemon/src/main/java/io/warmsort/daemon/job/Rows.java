@@ -12,6 +12,9 @@ public sealed interface Rows {
 
     long longest();
 
+    /** How far apart a row's keys lie. */
+    long inner();
+
     /** The rows that are left when each is cut to at most {@code limit} keys. */
     Rows cutTo(long limit);
 
@@ -75,6 +78,11 @@ public sealed interface Rows {
         @Override
         public long longest() {
             return longest;
+        }
+
+        @Override
+        public long inner() {
+            return 1;
         }
 
         @Override

@@ -1,6 +1,5 @@
 package io.warmsort.daemon.plan;
 
-import io.warmsort.daemon.job.Rows;
 import io.warmsort.daemon.job.SortSpec;
 import java.util.List;
 
@@ -33,7 +32,7 @@ public record ItemFormat(int keyBytes, boolean indexed, boolean carried) {
 
     /** Whether the values travel with their keys. Others are fetched by index at the end, at random. */
     public static boolean carriesValues(SortSpec spec) {
-        boolean strided = spec.rows() instanceof Rows.Even even && even.inner() > 1;
+        boolean strided = spec.rows().inner() > 1;
         return spec.valueBytes() == Integer.BYTES && spec.type().bytes() >= Integer.BYTES && !strided;
     }
 

@@ -43,7 +43,7 @@ final class Row {
         this.job = job;
         this.start = start(rows, number);
         this.outputStart = start(job.kept(), number);
-        this.stride = rows instanceof Rows.Even even ? even.inner() : 1;
+        this.stride = rows.inner();
         this.length = rows instanceof Rows.Ragged ragged ? ragged.length((int) number) : rows.longest();
     }
 

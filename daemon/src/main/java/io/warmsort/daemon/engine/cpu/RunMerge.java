@@ -1,6 +1,5 @@
 package io.warmsort.daemon.engine.cpu;
 
-import io.warmsort.daemon.job.Rows;
 import io.warmsort.daemon.job.SortSpec;
 import java.lang.foreign.MemorySegment;
 
@@ -90,7 +89,7 @@ final class RunMerge {
     }
 
     private static boolean outputIsASide(SortSpec spec) {
-        return spec.allowsInPlace() && !(spec.rows() instanceof Rows.Even even && even.inner() > 1);
+        return spec.allowsInPlace() && spec.rows().inner() <= 1;
     }
 
     private static long indexBytes(SortSpec spec) {
