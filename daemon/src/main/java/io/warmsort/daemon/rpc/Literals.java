@@ -37,11 +37,16 @@ final class Literals {
         var bytes =
                 ByteBuffer.allocate(elements.length * type.bytes() + Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
         for (int i = 0; i < elements.length; i++) {
-            if (extend(type, elements[i]) != elements[i]) {
+            boolean overflowed = type.kind() == DType.Kind.FLOAT
+                    ? Double.isFinite(literal.getFloats(i)) && Double.isInfinite(floatValue(type, elements[i]))
+                    : extend(type, elements[i]) != elements[i];
+            if (overflowed) {
                 String element = "%s.%s[%d]".formatted(field, list, i);
-                String value = type.kind() == DType.Kind.UNSIGNED
-                        ? Long.toUnsignedString(elements[i])
-                        : Long.toString(elements[i]);
+                String value = switch (type.kind()) {
+                    case SIGNED, TIME -> Long.toString(elements[i]);
+                    case UNSIGNED -> Long.toUnsignedString(elements[i]);
+                    case FLOAT -> Double.toString(literal.getFloats(i));
+                };
                 throw JobException.invalid(element, "%s is %s, which %s cannot hold".formatted(element, value, type));
             }
             // The next element overwrites the spare bytes.

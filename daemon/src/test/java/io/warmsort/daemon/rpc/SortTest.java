@@ -124,6 +124,11 @@ class SortTest extends DaemonFixture {
         invalid("keys.literal", "in floats alone", () -> sort(sortOf(ints(F32, 1))));
         invalid("keys.literal.ints[1]", "128, which i8 cannot hold", () -> sort(sortOf(ints(I8, 1, 128))));
         invalid("keys.literal.uints[0]", "256, which u8 cannot hold", () -> sort(sortOf(uints(U8, 256))));
+        invalid(
+                "keys.literal.floats[1]",
+                "65520.0, which f16 cannot hold",
+                () -> sort(sortOf(floats(F16, 65519.0, 65520.0))));
+        invalid("keys.literal.floats[0]", "-1.0E39, which f32 cannot hold", () -> sort(sortOf(floats(F32, -1e39))));
         invalid("keys", "only Run takes chunks", () -> sort(sortOf(streamed(U8, 1))));
         invalid("axis", "axis is 1", () -> sort(sortOf(ints(I8, 1)).setAxis(1)));
         invalid("keys_out", "use Run", () -> sort(sortOf(array(U8).setRaw(zeros(Wire.INLINE_BYTES + 1)))));
