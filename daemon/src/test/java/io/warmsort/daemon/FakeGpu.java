@@ -53,6 +53,12 @@ public final class FakeGpu implements NetworkEngine, MatchEngine {
 
     public volatile Runnable warmUp = () -> {};
 
+    /** Runs when a sort is planned, which is when an engine that was not warmed up builds its kernels. */
+    public volatile Runnable build = () -> {};
+
+    /** Runs before each copy within the device. */
+    public volatile Runnable copy = () -> {};
+
     private final CpuSort sorter = new CpuSort();
     private final CpuMatchEngine matcher = new CpuMatchEngine();
     private final DeviceFacts facts;
@@ -97,6 +103,7 @@ public final class FakeGpu implements NetworkEngine, MatchEngine {
 
     @Override
     public long scratchBytes(SortPlan plan) {
+        build.run();
         assertThat(plan.algorithm().engines()).contains(facts.engine());
         return Math.max(
                 sorter.scratchBytes(plan),
@@ -208,6 +215,7 @@ public final class FakeGpu implements NetworkEngine, MatchEngine {
         @Override
         public void copyTo(long offset, Storage target, long targetOffset, long bytes) {
             assertThat(target).isNotSameAs(this);
+            copy.run();
             inner.copyTo(offset, inner(target), targetOffset, bytes);
         }
 

@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 
 /** All the memory of one job. It is taken in one step, because jobs that each hold a part would deadlock. */
@@ -39,35 +38,9 @@ public final class Reservation implements AutoCloseable {
         }
     }
 
-    /** Why no amount of waiting would make the plan fit, if that is so. */
-    public Optional<String> obstacle() {
-        for (Block block : blocks) {
-            Budget budget = block.pool().budget();
-            long total = bytesIn(budget, blocks) + bytesIn(budget, alongside);
-            if (total > budget.limit()) {
-                return Optional.of("this needs %d bytes of %s, but the server may use %d"
-                        .formatted(total, budget, budget.limit()));
-            }
-            if (block.bytes() > block.pool().largestBlock()) {
-                return Optional.of("this needs %d bytes of %s in one piece, but the largest is %d"
-                        .formatted(block.bytes(), budget, block.pool().largestBlock()));
-            }
-        }
-        return Optional.empty();
-    }
-
-    /** Whether the plan fits beside the buffers that callers hold now. */
-    public boolean hasRoom() {
-        return blocks.stream()
-                .map(block -> block.pool().budget())
-                .allMatch(budget -> bytesIn(budget, blocks) <= budget.room());
-    }
-
     /** Waits for the memory. If that fails, it holds none. */
     public void acquire(Cancellation cancellation) {
-        obstacle().ifPresent(obstacle -> {
-            throw JobException.tooLarge(obstacle);
-        });
+        requirePossible();
         // Every job takes budgets in the same order.
         Map<Budget, List<Block>> byBudget = new TreeMap<>(Comparator.comparingLong(Budget::serial));
         blocks.forEach(block -> byBudget.computeIfAbsent(block.pool().budget(), _ -> new ArrayList<>())
@@ -84,6 +57,22 @@ public final class Reservation implements AutoCloseable {
     @Override
     public void close() {
         blocks.forEach(Block::close);
+    }
+
+    /** Refuses a plan that no amount of waiting would make fit. */
+    private void requirePossible() {
+        for (Block block : blocks) {
+            Budget budget = block.pool().budget();
+            long total = bytesIn(budget, blocks) + bytesIn(budget, alongside);
+            if (total > budget.limit()) {
+                throw JobException.tooLarge("this needs %d bytes of %s, but the server may use %d"
+                        .formatted(total, budget, budget.limit()));
+            }
+            if (block.bytes() > block.pool().largestBlock()) {
+                throw JobException.tooLarge("this needs %d bytes of %s in one piece, but the largest is %d"
+                        .formatted(block.bytes(), budget, block.pool().largestBlock()));
+            }
+        }
     }
 
     private static long bytesIn(Budget budget, List<Block> blocks) {

@@ -116,7 +116,8 @@ final class Matching {
     }
 
     private Result writeBack(Result result, Optional<Slice> out) {
-        out.map(destinations::get).ifPresent(target -> task.copy(() -> target.fillFrom(result.contents())));
+        out.map(destinations::get)
+                .ifPresent(target -> task.writeBack(out.orElseThrow(), () -> target.fillFrom(result.contents())));
         return new Result(result.type(), result.shape(), out, result.contents());
     }
 }

@@ -211,7 +211,7 @@ final class Sorting {
     private Result writeBack(Output output, Region written) {
         output.destination()
                 .filter(target -> !target.equals(written))
-                .ifPresent(target -> task.copy(() -> written.copyTo(target)));
+                .ifPresent(target -> task.writeBack(output.slice().orElseThrow(), () -> written.copyTo(target)));
         return new Result(output.type(), output.shape(), output.slice(), task.contents(written));
     }
 

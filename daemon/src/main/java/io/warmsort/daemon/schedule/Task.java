@@ -24,6 +24,8 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One job under way: the buffers and memory that it holds, and where its time goes. */
 final class Task implements AutoCloseable {
@@ -33,6 +35,8 @@ final class Task implements AutoCloseable {
 
         Reservation memory();
     }
+
+    private static final Logger LOG = LoggerFactory.getLogger(Task.class);
 
     private final Caller caller;
     private final Buffers buffers;
@@ -100,45 +104,42 @@ final class Task implements AutoCloseable {
     }
 
     /**
-     * Takes the first device that has room for the job, but before all one that holds its data, and waits for the
-     * memory.
+     * Takes the first device that can give the job its memory, but before all one that holds its data.
      *
      * @param data the buffers that the engine itself would use, which are offered to the device
      */
     <P extends Plan> P admit(List<Device> candidates, List<Region> data, Function<Device, P> planner) {
         Predicate<Device> holdsData =
                 device -> device.facts().gpu() && data.stream().anyMatch(region -> region.isIn(device.pool()));
-        P chosen = null;
-        JobException refusal = null;
+        RuntimeException refusal = null;
         for (Device device : candidates.stream()
                 .sorted(Comparator.comparing(holdsData.negate()::test))
                 .toList()) {
-            for (Region region : data) {
-                region.buffer().ifPresent(buffer -> copy(() -> buffer.offer(device.pool(), caller)));
-            }
-            P plan;
             try {
-                plan = planner.apply(device);
-            } catch (JobException e) {
-                refusal = e;
-                continue;
-            }
-            held.forEach(plan.memory()::planAround);
-            boolean possible = plan.memory().obstacle().isEmpty();
-            // If no device has room, "busy" on any of them is a better answer than "can never fit".
-            if (possible || chosen == null || chosen.memory().obstacle().isPresent()) {
-                chosen = plan;
-            }
-            if (possible && plan.memory().hasRoom()) {
-                break;
+                return admitTo(device, data, planner);
+            } catch (RuntimeException e) {
+                caller.check();
+                if (!(e instanceof JobException)) {
+                    LOG.warn("{} cannot take a job: {}", device.facts().name(), e.toString());
+                }
+                // If no device takes it, "busy" on any of them is a better answer than "can never fit".
+                if (!(refusal instanceof JobException earlier && earlier.kind() == JobException.Kind.BUSY)) {
+                    refusal = e;
+                }
             }
         }
-        if (chosen == null) {
-            throw Objects.requireNonNull(refusal);
+        throw Objects.requireNonNull(refusal);
+    }
+
+    private <P extends Plan> P admitTo(Device device, List<Region> data, Function<Device, P> planner) {
+        for (Region region : data) {
+            region.buffer().ifPresent(buffer -> copy(() -> buffer.offer(device.pool(), caller)));
         }
-        memory = chosen.memory();
-        timed(queueNanos, () -> memory.acquire(caller));
-        return chosen;
+        P plan = planner.apply(device);
+        held.forEach(plan.memory()::planAround);
+        timed(queueNanos, () -> plan.memory().acquire(caller));
+        memory = plan.memory();
+        return plan;
     }
 
     /** Brings an input to the target, unless it is there. Streamed inputs arrive in the order of their fields. */
@@ -171,6 +172,18 @@ final class Task implements AutoCloseable {
 
     void copy(Runnable copy) {
         timed(copyNanos, copy);
+    }
+
+    /** Copies a result into the caller's buffer. This is the one step whose failure can spoil an input. */
+    void writeBack(Slice out, Runnable copy) {
+        try {
+            copy(copy);
+        } catch (RuntimeException e) {
+            throw new IllegalStateException(
+                    "the device failed, so %s may be partly overwritten, and so may an input that lies there: %s"
+                            .formatted(out.field(), e.getMessage()),
+                    e);
+        }
     }
 
     /** The region, with reads counted as copy time. */
@@ -215,7 +228,10 @@ final class Task implements AutoCloseable {
 
     private static void timed(LongAdder nanos, Runnable step) {
         long start = System.nanoTime();
-        step.run();
-        nanos.add(System.nanoTime() - start);
+        try {
+            step.run();
+        } finally {
+            nanos.add(System.nanoTime() - start);
+        }
     }
 }

@@ -155,6 +155,19 @@ class BufferTest extends DaemonFixture {
     }
 
     @Test
+    void aDeviceLostDuringWriteBackSaysWhatItSpoiled() throws Exception {
+        start(256 * MIB, 256 * MIB, openCl.driver());
+        var keys = client.upload(BUFFER_KIND_DEVICE, KEYS);
+        openCl.copy = () -> {
+            throw new DriverException("a copy failed: CL_OUT_OF_RESOURCES", false);
+        };
+        failure(
+                Code.INTERNAL,
+                "keys_out may be partly overwritten, and so may an input that lies there: a copy failed",
+                () -> client.stub.sort(sortInto(keys.at(0), keys.at(0)).build()));
+    }
+
+    @Test
     void aCancelledSortInPlaceKeepsItsInput() throws Exception {
         start(256 * MIB, 256 * MIB, openCl.driver());
         var keys = client.upload(BUFFER_KIND_DEVICE, KEYS);

@@ -1,5 +1,6 @@
 package io.warmsort.daemon.rpc;
 
+import static io.warmsort.daemon.rpc.Requests.array;
 import static io.warmsort.daemon.rpc.Requests.randomBytes;
 import static io.warmsort.daemon.rpc.Requests.sortOf;
 import static io.warmsort.daemon.rpc.Requests.sorted;
@@ -121,6 +122,30 @@ class EngineChoiceTest extends DaemonFixture {
                 .setSize(4 * MIB));
         assertThat(chosen(LARGE, Engine.ENGINE_AUTO)).isEqualTo(Engine.ENGINE_CPU);
         failure(Code.UNAVAILABLE, "buffers hold", () -> chosen(LARGE, Engine.ENGINE_OPENCL));
+    }
+
+    @Test
+    void autoLeavesAGpuThatOtherProgramsHaveFilled() throws Exception {
+        start(4 * MIB, 8 * MIB, openCl.driver());
+        openCl.freeBytes = 0;
+        assertThat(chosen(LARGE, Engine.ENGINE_AUTO)).isEqualTo(Engine.ENGINE_CPU);
+        failure(Code.UNAVAILABLE, "other programs", () -> chosen(LARGE, Engine.ENGINE_OPENCL));
+
+        ByteString keys = randomBytes(4 * LARGE);
+        var waiting = client.upload(BufferKind.BUFFER_KIND_AUTO, keys);
+        var reply = client.run(
+                RunRequest.newBuilder().setSort(sortOf(array(U32, LARGE).setBuffer(waiting.at(0)))));
+        assertThat(reply.chunks()).isEqualTo(sorted(U32, false, keys));
+    }
+
+    @Test
+    void autoLeavesAGpuWhoseKernelsDoNotBuild() throws Exception {
+        start(4 * MIB, 8 * MIB, openCl.driver());
+        openCl.build = () -> {
+            throw new DriverException("clBuildProgram failed", false);
+        };
+        assertThat(chosen(LARGE, Engine.ENGINE_AUTO)).isEqualTo(Engine.ENGINE_CPU);
+        failure(Code.INTERNAL, "clBuildProgram failed", () -> chosen(LARGE, Engine.ENGINE_OPENCL));
     }
 
     @Test
