@@ -220,7 +220,8 @@ public final class Array {
 
     private <T> T copy(IntFunction<T> create, Function<T, Array> view) {
         T values = create.apply(Math.toIntExact(length()));
-        copyTo(view.apply(values).as(dtype()));
+        Array target = view.apply(values);
+        as(target.dtype()).copyTo(target);
         return values;
     }
 

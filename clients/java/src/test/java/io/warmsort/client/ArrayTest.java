@@ -52,7 +52,7 @@ class ArrayTest {
         assertThatThrownBy(() -> Array.wrap(DType.F64, ByteBuffer.allocate(9))).hasMessageContaining("there are 9");
         assertThatThrownBy(() -> Array.allocate(DType.I64, 1L << 40, 1L << 40)).hasMessageContaining("no array can");
         assertThatThrownBy(() -> Array.of(new int[1]).as(DType.U64)).hasMessageContaining("another width");
-        assertThatThrownBy(() -> Array.of(new int[2]).toLongArray()).hasMessageContaining("another width");
+        assertThatThrownBy(() -> Array.of(new int[2]).toLongArray()).hasMessageContaining("i32 cannot be read as i64");
         assertThatThrownBy(() -> Array.of(new int[2]).toFloatArray()).hasMessageContaining("must be f32");
         assertThatThrownBy(() -> Array.of(new int[2]).slice(1, 3)).hasMessageContaining("rows 1 to 3");
         assertThatThrownBy(() -> Array.of(new int[2]).read(2, ByteBuffer.allocate(4)))
