@@ -16,6 +16,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.TypeConversionException;
 
 @Command(
         name = "colmap",
@@ -71,8 +72,7 @@ final class ColmapCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        var options = new ColmapOptions(
-                maxRatio, maxDistance, !oneWay, minMatches, overwrite, connection.engine(), residentBytes);
+        ColmapOptions options = options();
         Summary summary;
         try (ColmapDatabase database = ColmapDatabase.open(path)) {
             PairSelection selection = pairList == null ? allPairs(database) : listedPairs(database, pairList);
@@ -87,6 +87,15 @@ final class ColmapCommand implements Callable<Integer> {
         stats.print("slowest", summary.slowestStage().toString());
         printOutcome(summary);
         return 0;
+    }
+
+    private ColmapOptions options() {
+        try {
+            return new ColmapOptions(
+                    maxRatio, maxDistance, !oneWay, minMatches, overwrite, connection.engine(), residentBytes);
+        } catch (IllegalArgumentException e) {
+            throw new TypeConversionException(String.valueOf(e.getMessage()));
+        }
     }
 
     private static PairSelection allPairs(ColmapDatabase database) {

@@ -202,6 +202,13 @@ class ColmapCommandTest {
         assertThat(database.path()).hasBinaryContent(before);
     }
 
+    @Test
+    void anImpossibleOptionIsAUsageError() throws Exception {
+        Shell.Result result = shell.run(command("--max-ratio -1"));
+        assertThat(result.code()).isEqualTo(2);
+        assertThat(result.err()).contains("must be above 0, but is -1.0");
+    }
+
     private void assertFails(String options, String complaint) throws Exception {
         Shell.Result result = shell.run(command(options));
         assertThat(result.code()).isOne();
