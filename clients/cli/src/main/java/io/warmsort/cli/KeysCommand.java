@@ -10,7 +10,6 @@ import io.warmsort.client.SortJob;
 import io.warmsort.client.SortOptions;
 import java.io.IOException;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -80,15 +79,14 @@ abstract class KeysCommand implements Callable<Integer> {
     abstract SortJob prepare(ArrayFile keys, SortOutputs outputs) throws IOException;
 
     /** The files that an output must not replace: these and the offsets. */
-    final List<String> keep(@Nullable String... inputs) {
-        return Stream.concat(Stream.of(inputs), Stream.ofNullable(segments))
-                .filter(Objects::nonNull)
-                .toList();
+    final List<String> keep(String... inputs) {
+        return Stream.concat(Stream.of(inputs), Stream.ofNullable(segments)).toList();
     }
 
     @Override
     public final Integer call() throws IOException {
         SortOptions options = adjust(options());
+        Input.refuseStdinTwice(keep(in));
         ArrayFile keys = Input.read(in, dtype);
         try (var outputs = new SortOutputs()) {
             SortJob job = prepare(keys, outputs);

@@ -33,7 +33,7 @@ final class SortCommand extends KeysCommand {
                 names = "--values",
                 required = true,
                 paramLabel = "FILE",
-                description = "One value for each key. Further axes make wider values.")
+                description = "A .npy file or text, with one value for each key. Further axes make wider values.")
         private String in = "-";
 
         @Option(names = "--values-out", required = true, paramLabel = "FILE", description = "Where the values go.")
@@ -48,12 +48,13 @@ final class SortCommand extends KeysCommand {
     @Override
     SortJob prepare(ArrayFile keys, SortOutputs outputs) throws IOException {
         if (values == null) {
-            outputs.add(SortPart.KEYS, out, keys, keep());
+            outputs.addSorted(SortPart.KEYS, out, in, keys, keep());
             return SortJob.of(keys.array());
         }
+        Input.refuseStdinTwice(keep(in, values.in));
         ArrayFile payload = Input.read(values.in, null);
-        outputs.add(SortPart.KEYS, out, keys, keep(values.in));
-        outputs.add(SortPart.VALUES, values.out, payload, keep(in));
+        outputs.addSorted(SortPart.KEYS, out, in, keys, keep(values.in));
+        outputs.addSorted(SortPart.VALUES, values.out, values.in, payload, keep(in));
         return SortJob.of(keys.array()).values(payload.array());
     }
 }

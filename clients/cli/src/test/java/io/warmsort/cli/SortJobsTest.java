@@ -67,6 +67,9 @@ class SortJobsTest {
 
         assertThat(failure("sort k.txt -o k.txt --segments o.txt")).contains("segment_offsets[1] is 7");
         assertThat(failure("argsort k.txt -o ./k.txt")).contains("would replace the input k.txt");
+        assertThat(failure("argsort - -o k.txt < k.txt")).contains("would replace the input");
+        assertThat(failure("sort - --segments - < k.txt")).contains("only one of the inputs");
+        assertThat(failure("sort - --values - --values-out x.txt < k.txt")).contains("only one of the inputs");
         assertThat(failure("topk k.txt -k 1 -o k.txt")).contains("would replace the input k.txt");
         assertThat(failure("sort k.txt -o v.txt --values v.txt --values-out x.txt"))
                 .contains("would replace the input v.txt");
@@ -74,6 +77,14 @@ class SortJobsTest {
         assertThat(shell.run("./warmsort topk k.txt -k -1").code()).isEqualTo(2);
         assertThat(shell.output("xargs < k.txt; cmp k.txt v.txt")).isEqualTo("3 2 1\n");
         assertThat(folder.toFile().list()).noneMatch(name -> name.equals("x.txt") || name.startsWith(".warmsort"));
+    }
+
+    @Test
+    void sortingInPlaceNeverDropsTheTypeAndShape() throws Exception {
+        shell.numpy("np.save(open('a.bin', 'wb'), [[2, 1], [4, 3]])");
+
+        assertThat(failure("sort a.bin -o a.bin")).contains("would replace the input a.bin");
+        assertThat(shell.numpy("print(np.load('a.bin').tolist())")).isEqualTo("[[2, 1], [4, 3]]\n");
     }
 
     private String failure(String arguments) throws Exception {

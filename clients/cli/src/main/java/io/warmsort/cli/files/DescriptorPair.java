@@ -11,6 +11,7 @@ import java.util.List;
 /** Two files of descriptors, brought to one width and to a type that the metric takes, with no value changed. */
 public record DescriptorPair(Array query, Array train) {
     public static DescriptorPair read(String queryName, String trainName, Metric metric) throws FileException {
+        Input.refuseStdinTwice(List.of(queryName, trainName));
         ArrayFile query = readRows(queryName);
         ArrayFile train = readRows(trainName);
         if (rows(query) > 0 && rows(train) > 0 && width(query) != width(train)) {

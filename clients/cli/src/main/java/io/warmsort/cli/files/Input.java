@@ -14,7 +14,9 @@ import java.lang.foreign.MemorySegment;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.LongStream;
@@ -24,8 +26,8 @@ import org.jspecify.annotations.Nullable;
 public final class Input {
     private static final int SAMPLE_BYTES = 4096;
     private static final int READ_BYTES = 1 << 20;
-    private static final Pattern TEXT_WITH_DIGITS =
-            Pattern.compile("(?s)(?=.*\\d)[\\s\\P{Cc}&&[^\\x{FFFD}]]*+\\x{FFFD}?");
+    private static final Pattern TEXT_WITH_NUMBERS =
+            Pattern.compile("(?si)(?=.*(?:\\d|nan|nat|inf))[\\s\\P{Cc}&&[^\\x{FFFD}]]*+\\x{FFFD}?");
 
     private Input() {}
 
@@ -52,10 +54,18 @@ public final class Input {
         }
     }
 
+    /** A second reader would find stdin empty, which is a valid array. */
+    public static void refuseStdinTwice(List<String> names) throws FileException {
+        if (Collections.frequency(names, "-") > 1) {
+            throw new FileException("-", "it can hold only one of the inputs");
+        }
+    }
+
     /** A file of whole numbers of any type, or a list such as {@code 0,2,5} in place of its name, as i64. */
     public static Array readOffsets(String name) throws FileException {
         if (isOffsetList(name)) {
             return Array.of(Splitter.on(',')
+                    .trimResults()
                     .splitToStream(name)
                     .mapToLong(Long::parseLong)
                     .toArray());
@@ -67,7 +77,7 @@ public final class Input {
         }
         boolean unsigned = EnumSet.of(DType.U8, DType.U16, DType.U32, DType.U64).contains(dtype);
         if (!unsigned && !EnumSet.of(DType.I8, DType.I16, DType.I32).contains(dtype)) {
-            throw new FileException(name, "it holds " + dtype + ", but offsets are whole numbers");
+            throw new FileException(name, "it holds " + dtype + ", but offsets need an integer type");
         }
         long[] offsets = LongStream.range(0, file.array().length())
                 .map(index -> Segments.get(file.data(), dtype.bytes(), index))
@@ -77,19 +87,20 @@ public final class Input {
     }
 
     private static boolean isOffsetList(String name) {
-        return name.matches("\\d{1,18}(?:,\\d{1,18})++") && !Files.exists(Path.of(name));
+        return name.matches("-?\\d{1,18}(?: *, *-?\\d{1,18})++") && !Files.exists(Path.of(name));
     }
 
     /** Any bytes are valid raw binary, so text with a --dtype would otherwise be sorted as its character codes. */
     private static Format rawOrText(MemorySegment file, @Nullable DType dtype) {
         var sample = new String(
                 file.asSlice(0, Math.min(SAMPLE_BYTES, file.byteSize())).toArray(JAVA_BYTE), UTF_8);
-        return dtype == null || TEXT_WITH_DIGITS.matcher(sample).matches() ? Format.TEXT : Format.RAW;
+        return dtype == null || TEXT_WITH_NUMBERS.matcher(sample).matches() ? Format.TEXT : Format.RAW;
     }
 
     private static ArrayFile raw(MemorySegment file, @Nullable DType dtype) throws IOException {
         if (dtype == null) {
-            throw new IOException("raw binary does not say its type: give --dtype");
+            throw new IOException(
+                    "raw binary does not say its type: give --dtype for keys, and save anything else as .npy");
         }
         if (file.byteSize() % dtype.bytes() != 0) {
             throw new IOException("its " + file.byteSize() + " bytes are not a whole number of " + dtype

@@ -14,7 +14,7 @@ import java.util.Locale;
 record NumberParser(DType dtype, boolean asked) {
     private static final int DIGITS_THAT_FIT_I64 = 18;
     private static final double FIRST_INEXACT_WHOLE = 0x1p53;
-    private static final String ROUND_ADVICE = ": give --dtype f64 to round it";
+    private static final String ROUND_ADVICE = ": give --dtype f64 to round keys";
 
     /** Why a line is not read, as the rest of a sentence about it. */
     static final class Refusal extends Exception {

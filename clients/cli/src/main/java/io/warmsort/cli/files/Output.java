@@ -84,10 +84,11 @@ public final class Output implements AutoCloseable {
     /** For a result that holds less than its inputs do. */
     public void refuseToReplace(List<String> inputs) throws IOException {
         for (String input : inputs) {
+            Path source = Path.of(input.equals("-") ? "/dev/stdin" : input);
             if (sink instanceof Replacement file
                     && Files.exists(file.target())
-                    && Files.exists(Path.of(input))
-                    && Files.isSameFile(file.target(), Path.of(input))) {
+                    && Files.exists(source)
+                    && Files.isSameFile(file.target(), source)) {
                 throw new FileException(name, "the result would replace the input " + input);
             }
         }

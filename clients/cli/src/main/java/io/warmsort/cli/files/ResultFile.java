@@ -24,6 +24,10 @@ final class ResultFile {
         this.loneNumber = loneNumber;
     }
 
+    Format format() {
+        return format;
+    }
+
     Output output() {
         return output;
     }

@@ -23,6 +23,19 @@ public final class SortOutputs implements SortConsumer<IOException>, AutoCloseab
      * @param keep the inputs that it must not replace
      */
     public void add(SortPart part, String name, ArrayFile source, List<String> keep) throws IOException {
+        open(part, name, source, keep);
+    }
+
+    /** As {@link #add}, for all of an input's elements. They may replace it, unless that would change its format. */
+    public void addSorted(SortPart part, String name, String input, ArrayFile source, List<String> keep)
+            throws IOException {
+        ResultFile file = open(part, name, source, keep);
+        if (file.format() != source.format()) {
+            file.output().refuseToReplace(List.of(input));
+        }
+    }
+
+    private ResultFile open(SortPart part, String name, ArrayFile source, List<String> keep) throws IOException {
         Output output = Output.open(name);
         opened.add(output);
         output.refuseToReplace(keep);
@@ -32,7 +45,9 @@ public final class SortOutputs implements SortConsumer<IOException>, AutoCloseab
         var writable = EnumSet.of(Format.NPY, Format.RAW, Format.TEXT);
         Format format = output.format(writable.contains(source.format()) ? source.format() : Format.NPY, writable);
         ElementType type = part == SortPart.KEYS || part == SortPart.VALUES ? source.type() : ElementType.of(DType.I64);
-        files.put(part, new ResultFile(output, format, type, source.shape().isEmpty()));
+        var file = new ResultFile(output, format, type, source.shape().isEmpty());
+        files.put(part, file);
+        return file;
     }
 
     @Override

@@ -113,7 +113,7 @@ final class TextReader {
     private String describe(Problem problem) {
         String where = "line " + lineAt(problem.offset());
         if (problem.line().indexOf('\0') >= 0 || problem.line().indexOf('\uFFFD') >= 0) {
-            return where + " is not UTF-8 text: save text as UTF-8, or give --dtype for raw binary";
+            return where + " is not UTF-8 text: save text as UTF-8, or give --dtype for raw binary keys";
         }
         return where + ": \"" + Excerpt.of(problem.line()) + "\" " + problem.complaint();
     }

@@ -111,6 +111,25 @@ class InputTest {
     }
 
     @Test
+    void textWithNoDigitIsStillText() throws IOException {
+        assertThat(Input.read(file("keys", "NaN\ninf\n"), DType.F32).array().toFloatArray())
+                .containsExactly(Float.NaN, Float.POSITIVE_INFINITY);
+        assertThat(Input.read(file("keys", "NaT\nNaT\n"), DType.TIME).array().toLongArray())
+                .containsExactly(Long.MIN_VALUE, Long.MIN_VALUE);
+    }
+
+    @Test
+    void aListOfOffsetsMayHaveBlanksAndSigns() throws IOException {
+        assertThat(Input.readOffsets("0, -2 ,5").toLongArray()).containsExactly(0, -2, 5);
+    }
+
+    @Test
+    void stdinCannotBeBothQueryAndTrain() {
+        assertThatThrownBy(() -> DescriptorPair.read("-", "-", Metric.L2))
+                .hasMessage("stdin: it can hold only one of the inputs");
+    }
+
+    @Test
     void vecsRowsMustAgree() throws IOException {
         Array rows = Input.read(file("a.bvecs", "\2\0\0\0ab\2\0\0\0cd"), null).array();
         assertThat(rows.shape()).containsExactly(2, 2);
