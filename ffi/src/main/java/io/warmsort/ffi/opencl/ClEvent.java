@@ -24,6 +24,7 @@ public final class ClEvent extends ClObject {
     /** Sleeping overshoots by tens of microseconds, which matters only while the wait is short. */
     private static final long SPIN_NANOS = 500_000;
 
+    private static final long POLL_NANOS = 3_000;
     private static final long LONGEST_SLEEP_NANOS = 5_000_000;
 
     private final ClQueue queue;
@@ -58,7 +59,10 @@ public final class ClEvent extends ClObject {
                 } else if (waited > SPIN_NANOS) {
                     LockSupport.parkNanos(Math.min(waited / 64, LONGEST_SLEEP_NANOS));
                 } else {
-                    Thread.onSpinWait();
+                    // Leaves the driver to other threads for a moment.
+                    while (System.nanoTime() - start < waited + POLL_NANOS) {
+                        Thread.onSpinWait();
+                    }
                 }
             }
         }

@@ -66,6 +66,7 @@ public final class Device implements AutoCloseable {
             allocator = created.get(0);
         }
         physical.instance.retain();
+        ProcessExit.skipNativeHandlers();
     }
 
     /** Runs the commands to their end, and leaves the fence ready for the next. */

@@ -27,6 +27,7 @@ import org.lwjgl.vulkan.VkPhysicalDevice;
 /** A connection to the host's Vulkan drivers. It lasts until it and all the devices opened from it are closed. */
 public final class Instance implements AutoCloseable {
     private static boolean loaded;
+    private static Optional<Instance> shared = Optional.empty();
 
     private final VkInstance handle;
     private final @Nullable VkDebugUtilsMessengerCallbackEXT callback;
@@ -39,17 +40,21 @@ public final class Instance implements AutoCloseable {
         this.messenger = messenger;
     }
 
-    /** Empty on a host with no loader or no driver. */
-    public static Optional<Instance> open() {
-        if (!loadLoader()) {
-            return Optional.empty();
+    /**
+     * Empty on a host with no loader or no driver. All callers share one instance, which outlives them: a thread of
+     * NVIDIA's driver can crash the process while that driver is unloaded.
+     */
+    public static synchronized Optional<Instance> open() {
+        if (shared.isEmpty() && loadLoader()) {
+            try (var stack = MemoryStack.stackPush()) {
+                shared = create(stack, createInfo(stack)).map(handle -> new Instance(handle, null, VK_NULL_HANDLE));
+            }
         }
-        try (var stack = MemoryStack.stackPush()) {
-            return create(stack, createInfo(stack)).map(handle -> new Instance(handle, null, VK_NULL_HANDLE));
-        }
+        shared.ifPresent(Instance::retain);
+        return shared;
     }
 
-    /** Like {@link #open}, under the validation layers, which send their warnings and errors to {@code messages}. */
+    /** An instance of its own, under the validation layers, which send their warnings and errors to {@code messages}. */
     public static Optional<Instance> openValidated(Consumer<String> messages) {
         if (!loadLoader()) {
             return Optional.empty();

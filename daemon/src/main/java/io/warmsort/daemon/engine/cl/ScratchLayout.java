@@ -48,7 +48,7 @@ final class ScratchLayout {
         rowList = space.take(offsets, Integer.BYTES);
 
         long outputs = spec.outputRows().keys();
-        boolean strided = inner(spec) > 1;
+        boolean strided = rows.inner() > 1;
         int keyBytes = spec.type().bytes();
         transposedKeys = space.take(strided ? rows.keys() : 0, keyBytes);
         transposedSortedKeys = spec.allowsInPlace()
@@ -62,11 +62,6 @@ final class ScratchLayout {
         radixLists =
                 new RadixLists(space, kernels, plan.algorithm() == Algorithm.RADIX && !cutShort ? rows : Rows.one(0));
         bytes = space.used();
-    }
-
-    /** How far apart a row's keys lie. */
-    static long inner(SortSpec spec) {
-        return spec.rows() instanceof Rows.Even even ? even.inner() : 1;
     }
 
     static boolean fetchesValues(SortSpec spec) {

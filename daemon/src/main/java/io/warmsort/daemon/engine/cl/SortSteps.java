@@ -47,7 +47,7 @@ final class SortSteps {
                 whole(arrays.keys()),
                 whole(arrays.sortedKeys()),
                 spec.indexBytes() > 0 ? whole(arrays.indices()) : scratch(layout.spareIndices));
-        rowMajor = ScratchLayout.inner(spec) <= 1
+        rowMajor = spec.rows().inner() <= 1
                 ? callers
                 : new SortRun.Ends(
                         scratch(layout.transposedKeys),
@@ -73,7 +73,7 @@ final class SortSteps {
         RowSet.Grouping grouping = together ? RowSet.all(spec.rows()) : RowSet.byLength(spec.rows());
         uploadRows(outputs, grouping);
 
-        long inner = ScratchLayout.inner(spec);
+        long inner = spec.rows().inner();
         transpose(
                 callers.keys(),
                 rowMajor.keys(),

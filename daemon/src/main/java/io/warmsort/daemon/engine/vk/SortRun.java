@@ -91,7 +91,7 @@ final class SortRun {
                             .flag(spec.stable())
                             .word(count)
                             .word(evenLength(spec.rows()))
-                            .word(inner()));
+                            .word(spec.rows().inner()));
         }
     }
 
@@ -149,7 +149,7 @@ final class SortRun {
                     .word(outputRows.rows())
                     .word(evenLength(spec.rows()))
                     .word(evenLength(outputRows))
-                    .word(inner());
+                    .word(spec.rows().inner());
         });
     }
 
@@ -224,10 +224,6 @@ final class SortRun {
 
     private long at(long scratchOffset) {
         return scratch.address(0, layout.bytes()) + scratchOffset;
-    }
-
-    private long inner() {
-        return spec.rows() instanceof Rows.Even even ? even.inner() : 1;
     }
 
     private static long evenLength(Rows rows) {

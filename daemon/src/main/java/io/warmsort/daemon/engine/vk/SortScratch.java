@@ -13,7 +13,7 @@ record SortScratch(SortSpec spec, boolean packs) {
     private static final int ALIGNMENT = 256;
 
     static SortScratch of(SortSpec spec, boolean stepwise) {
-        boolean strided = spec.rows() instanceof Rows.Even even && even.inner() > 1;
+        boolean strided = spec.rows().inner() > 1;
         boolean plain = spec.writesKeys() && spec.allowsInPlace() && spec.type().bytes() >= Integer.BYTES;
         return new SortScratch(spec, !plain || strided || stepwise);
     }
