@@ -7,6 +7,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
@@ -42,18 +43,36 @@ char* mapShared(const char* path) {
     return static_cast<char*>(memory);
 }
 
-// Counts and offsets are 32 bits wide, which selects CUB's faster kernels.
 struct Arrays {
     uint32_t count, rows;
     void *keys, *sortedKeys;
     uint32_t *values, *sortedValues;
     int* offsets;
+    // The radix sort picks its kernels by the type of the count, and either may be the faster.
+    bool wideCount;
 };
+
+template <typename Key, typename Count>
+cudaError_t radixSort(void* scratch, size_t& scratchBytes, const Arrays& a) {
+    auto keys = static_cast<const Key*>(a.keys);
+    auto sorted = static_cast<Key*>(a.sortedKeys);
+    const uint32_t* values = a.values;
+    Count count = a.count;
+#ifdef WITH_PAIRS
+    if (values) {
+        return cub::DeviceRadixSort::SortPairs(scratch, scratchBytes, keys, sorted, values, a.sortedValues, count);
+    }
+#endif
+#ifdef WITH_KEYS
+    if (!values) return cub::DeviceRadixSort::SortKeys(scratch, scratchBytes, keys, sorted, count);
+#endif
+    return cudaErrorNotSupported;
+}
 
 template <typename Key>
 cudaError_t sortAs(void* scratch, size_t& scratchBytes, const Arrays& a) {
-    auto keys = static_cast<const Key*>(a.keys);
-    auto sorted = static_cast<Key*>(a.sortedKeys);
+    [[maybe_unused]] auto keys = static_cast<const Key*>(a.keys);
+    [[maybe_unused]] auto sorted = static_cast<Key*>(a.sortedKeys);
     [[maybe_unused]] const uint32_t* values = a.values;
 #if defined(AS_CUB_SEGMENTED)
     return cub::DeviceSegmentedSort::SortPairs(
@@ -61,15 +80,7 @@ cudaError_t sortAs(void* scratch, size_t& scratchBytes, const Arrays& a) {
 #elif defined(AS_CUB_MERGE)
     return cub::DeviceMergeSort::SortKeysCopy(scratch, scratchBytes, keys, sorted, a.count, cuda::std::less<Key>());
 #else
-#ifdef WITH_PAIRS
-    if (values) {
-        return cub::DeviceRadixSort::SortPairs(scratch, scratchBytes, keys, sorted, values, a.sortedValues, a.count);
-    }
-#endif
-#ifdef WITH_KEYS
-    if (!values) return cub::DeviceRadixSort::SortKeys(scratch, scratchBytes, keys, sorted, a.count);
-#endif
-    return cudaErrorNotSupported;
+    return (a.wideCount ? radixSort<Key, uint64_t> : radixSort<Key, uint32_t>)(scratch, scratchBytes, a);
 #endif
 }
 
@@ -173,8 +184,10 @@ public:
             numberRows<<<(count + 255) / 256, 256>>>(arrays);
             check(cudaGetLastError());
         }
-        check(type->sort(nullptr, scratchBytes, arrays));
+        scratchBytes = std::max(scratchFor(false), scratchFor(true));
         scratch = allocate<void>(scratchBytes);
+        float narrow = bestTime(false), wide = bestTime(true);
+        arrays.wideCount = wide < narrow;
     }
 
     float run() {
@@ -204,6 +217,18 @@ public:
     }
 
 private:
+    size_t scratchFor(bool wideCount) {
+        arrays.wideCount = wideCount;
+        size_t bytes = 0;
+        check(type->sort(nullptr, bytes, arrays));
+        return bytes;
+    }
+
+    float bestTime(bool wideCount) {
+        arrays.wideCount = wideCount;
+        return std::min({run(), run(), run()});
+    }
+
     template <typename T>
     T* allocate(size_t bytes, const void* contents = nullptr) {
         void* buffer;
