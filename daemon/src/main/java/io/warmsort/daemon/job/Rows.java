@@ -1,5 +1,7 @@
 package io.warmsort.daemon.job;
 
+import java.util.Arrays;
+
 /** How an array of keys divides into rows, each of which is sorted by itself. */
 public sealed interface Rows {
     static Rows one(long keys) {
@@ -11,6 +13,11 @@ public sealed interface Rows {
     long keys();
 
     long longest();
+
+    /** The length of every row, or 0 if they are ragged, which is how kernels tell the two kinds apart. */
+    default long evenLength() {
+        return this instanceof Even even ? even.length() : 0;
+    }
 
     /** How far apart a row's keys lie. */
     long inner();
@@ -59,6 +66,13 @@ public sealed interface Rows {
         /** The row after the last starts at the end. */
         public long start(int row) {
             return offsets[row];
+        }
+
+        /** Every start, and the end, as the unsigned 32-bit positions of a GPU. */
+        public int[] startWords() {
+            int[] starts = new int[offsets.length];
+            Arrays.setAll(starts, row -> (int) offsets[row]);
+            return starts;
         }
 
         public long length(int row) {

@@ -29,6 +29,11 @@ public record SortSpec(
         return indexBytes > 0 || valueBytes > 0;
     }
 
+    /** Whether the keys must be searched for a NaN: the job rejects them, and their type has them. */
+    public boolean rejectsNans() {
+        return nans == Nans.REJECT && (type.kind() == DType.Kind.FLOAT || type.kind() == DType.Kind.TIME);
+    }
+
     /** Whether some row is cut short. */
     public boolean limited() {
         return limit < rows.longest();

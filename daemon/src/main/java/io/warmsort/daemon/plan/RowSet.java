@@ -15,8 +15,12 @@ public record RowSet(long rows, long longest, OptionalInt firstListed) {
     @SuppressWarnings("ArrayRecordComponent") // Millions of numbers, on their way to a device.
     public record Grouping(List<RowSet> sets, int[] listed) {}
 
+    public static RowSet of(Rows rows) {
+        return new RowSet(rows.rows(), rows.longest(), OptionalInt.empty());
+    }
+
     public static Grouping all(Rows rows) {
-        return new Grouping(List.of(new RowSet(rows.rows(), rows.longest(), OptionalInt.empty())), new int[0]);
+        return new Grouping(List.of(of(rows)), new int[0]);
     }
 
     /** Groups rows by the power of two that holds them, so that padding a set's rows alike at most doubles them. */

@@ -123,7 +123,7 @@ final class OpenClEngine implements NetworkEngine {
                     new SortRun.Ends(area, area, area),
                     timeline,
                     Cancellation.NEVER);
-            Batch row = Batch.of(RowSet.all(spec.rows()).sets().getFirst());
+            Batch row = Batch.of(RowSet.of(spec.rows()));
             run.fillTally(0);
             run.launchThreads(
                     Family.LAYOUT, "network_step", row.longest(), row, SortRun.OUTPUT, step.mask(), step.shift());

@@ -7,7 +7,6 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import io.warmsort.daemon.engine.SortArrays;
 import io.warmsort.daemon.job.Cancellation;
 import io.warmsort.daemon.job.Nans;
-import io.warmsort.daemon.job.Rows;
 import io.warmsort.daemon.job.SortSpec;
 import io.warmsort.daemon.plan.ItemFormat;
 import io.warmsort.daemon.plan.SortPlan;
@@ -156,7 +155,7 @@ final class SortRun {
                 .putInt(flag(spec.writesKeys()))
                 .putInt(ScratchLayout.indexBytes(spec))
                 .putInt(flag(ItemFormat.carriesValues(spec)))
-                .putInt(spec.rows() instanceof Rows.Even even ? (int) even.length() : 0)
+                .putInt((int) spec.rows().evenLength())
                 .putInt(spec.limited() ? (int) spec.limit() : NO_LIMIT)
                 .putInt((int) batch.rows())
                 .putInt(flag(batch.set().firstListed().isPresent()))

@@ -3,7 +3,6 @@ package io.warmsort.daemon.engine.cl;
 import io.warmsort.daemon.engine.SortArrays;
 import io.warmsort.daemon.job.Algorithm;
 import io.warmsort.daemon.job.Cancellation;
-import io.warmsort.daemon.job.DType;
 import io.warmsort.daemon.job.Nans;
 import io.warmsort.daemon.job.Rows;
 import io.warmsort.daemon.job.SortSpec;
@@ -12,7 +11,6 @@ import io.warmsort.daemon.plan.RowSet;
 import io.warmsort.daemon.plan.SortPlan;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.Optional;
 
 /** A whole job: the passes of cl/layout.cl around one of the algorithms. */
@@ -42,7 +40,7 @@ final class SortSteps {
         this.spec = plan.spec();
         this.arrays = arrays;
         layout = new ScratchLayout(plan, kernels);
-        all = Batch.of(RowSet.all(spec.rows()).sets().getFirst());
+        all = Batch.of(RowSet.of(spec.rows()));
         callers = new SortRun.Ends(
                 whole(arrays.keys()),
                 whole(arrays.sortedKeys()),
@@ -58,10 +56,7 @@ final class SortSteps {
     }
 
     private void run() {
-        DType.Kind kind = spec.type().kind();
-        if (spec.nans() == Nans.REJECT
-                && (kind == DType.Kind.FLOAT || kind == DType.Kind.TIME)
-                && spec.rows().keys() > 0) {
+        if (spec.rejectsNans() && spec.rows().keys() > 0) {
             rejectNans();
         }
         Rows outputs = spec.outputRows();
@@ -128,9 +123,7 @@ final class SortSteps {
     }
 
     private void uploadStarts(long offset, Rows.Ragged rows) {
-        int[] starts = new int[Math.toIntExact(rows.rows() + 1)];
-        Arrays.setAll(starts, row -> (int) rows.start(row));
-        arrays.scratch().write(offset, MemorySegment.ofArray(starts));
+        arrays.scratch().write(offset, MemorySegment.ofArray(rows.startWords()));
     }
 
     private void transpose(Area from, Area to, Rows rows, long height, long width, int bytes) {

@@ -1,7 +1,6 @@
 package io.warmsort.daemon.engine.vk;
 
 import io.warmsort.daemon.engine.SortArrays;
-import io.warmsort.daemon.job.DType;
 import io.warmsort.daemon.job.Nans;
 import io.warmsort.daemon.job.Rows;
 import io.warmsort.daemon.job.SortSpec;
@@ -13,7 +12,6 @@ import io.warmsort.ffi.vulkan.Arguments;
 import io.warmsort.ffi.vulkan.Commands;
 import io.warmsort.ffi.vulkan.Pipeline;
 import java.lang.foreign.MemorySegment;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -58,8 +56,7 @@ final class SortRun {
     }
 
     void rejectNans() {
-        DType.Kind kind = spec.type().kind();
-        if (spec.nans() == Nans.REJECT && (kind == DType.Kind.FLOAT || kind == DType.Kind.TIME)) {
+        if (spec.rejectsNans()) {
             long fromEnd = tally(() -> forEach(
                     count,
                     kernels.get("sort/find_nan", THREADS),
@@ -90,7 +87,7 @@ final class SortRun {
                     () -> withOrder(new Arguments().address(keys).address(items))
                             .flag(spec.stable())
                             .word(count)
-                            .word(evenLength(spec.rows()))
+                            .word(spec.rows().evenLength())
                             .word(spec.rows().inner()));
         }
     }
@@ -147,8 +144,8 @@ final class SortRun {
             return withOrder(arguments.address(width).address(bytes))
                     .word(content)
                     .word(outputRows.rows())
-                    .word(evenLength(spec.rows()))
-                    .word(evenLength(outputRows))
+                    .word(spec.rows().evenLength())
+                    .word(outputRows.evenLength())
                     .word(spec.rows().inner());
         });
     }
@@ -161,7 +158,7 @@ final class SortRun {
                 .flag(encodes)
                 .flag(decodes)
                 .word(set.rows())
-                .word(evenLength(spec.rows()))
+                .word(spec.rows().evenLength())
                 .word(pass.places().bits())
                 .word((1L << pass.places().runBits()) - 1)
                 .word(pass.places().gapBits())
@@ -197,9 +194,7 @@ final class SortRun {
     }
 
     private void uploadStarts(Rows.Ragged rows, long offset) {
-        var starts = new int[Math.toIntExact(rows.rows() + 1)];
-        Arrays.setAll(starts, row -> (int) rows.start(row));
-        commands.upload(MemorySegment.ofArray(starts), scratch.buffer(), offset);
+        commands.upload(MemorySegment.ofArray(rows.startWords()), scratch.buffer(), offset);
     }
 
     private void forEach(long invocations, Pipeline kernel, Supplier<Arguments> arguments) {
@@ -224,10 +219,6 @@ final class SortRun {
 
     private long at(long scratchOffset) {
         return scratch.address(0, layout.bytes()) + scratchOffset;
-    }
-
-    private static long evenLength(Rows rows) {
-        return rows instanceof Rows.Even even ? even.length() : 0;
     }
 
     private static long address(Storage storage, long bytes) {
