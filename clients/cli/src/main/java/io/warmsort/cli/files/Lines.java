@@ -36,11 +36,7 @@ final class Lines {
         return from < to;
     }
 
-    /** The whole text. The line is {@link #from} up to {@link #to}. */
-    String text() {
-        return text;
-    }
-
+    /** The line is this place of the text up to {@link #to}. */
     int from() {
         return from;
     }
