@@ -21,6 +21,7 @@ import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.TypeConversionException;
 
 @Command(
         name = "soak",
@@ -60,7 +61,7 @@ final class SoakCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException {
         if (seconds < 1 || clients < 1) {
-            throw new IllegalArgumentException("--seconds and --clients must be at least 1");
+            throw new TypeConversionException("--seconds and --clients must be at least 1");
         }
         List<KeyType> keyTypes = BenchCells.constants(KeyType.class, types, "i32", "f64");
         long mostKeys = Size.parse(keys).requireAxes("KEYS").counts().getFirst();
