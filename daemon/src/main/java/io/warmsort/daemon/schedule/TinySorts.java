@@ -54,12 +54,13 @@ final class TinySorts {
                 .filter(device -> !device.equals(cpu) && device.serves(SortEngine.class))
                 .flatMap(device -> device.speeds().stream())
                 .toList();
-        // A job on another thread pays this too, and the devices' speeds leave it out.
-        long handOver = Stopwatch.handOver().toNanos();
-        cpu.speeds()
-                .ifPresent(own -> mostKeys = Stream.of(Workload.values())
-                        .filter(Workload::sorts)
-                        .collect(toMap(workload -> workload, workload -> mostKeys(workload, own, gpus, handOver))));
+        cpu.speeds().ifPresent(own -> {
+            // A job on another thread pays this too, and the devices' speeds leave it out.
+            long handOver = Stopwatch.handOver().toNanos();
+            mostKeys = Stream.of(Workload.values())
+                    .filter(Workload::sorts)
+                    .collect(toMap(workload -> workload, workload -> mostKeys(workload, own, gpus, handOver)));
+        });
     }
 
     static int mostKeys(Workload workload, Speeds own, List<Speeds> gpus, long handOver) {
