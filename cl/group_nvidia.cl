@@ -17,11 +17,6 @@ WARP_REDUCTION(warp_sum, "add")
 WARP_REDUCTION(warp_min, "min")
 WARP_REDUCTION(warp_max, "max")
 
-INLINE uint from_first_lane(uint value) {
-  asm volatile("shfl.sync.idx.b32 %0, %1, 0, 31, 0xffffffff;" : "=r"(value) : "r"(value));
-  return value;
-}
-
 INLINE uint group_prefix_sum(uint value, uint threads, local GroupScratch* scratch) {
   uint lane = get_local_id(0) % WARP, warp = get_local_id(0) / WARP, sum = value;
   UNROLLED for (uint distance = 1; distance < WARP; distance *= 2)
@@ -51,13 +46,12 @@ INLINE void group_range(uint* low, uint* high, uint threads, local GroupScratch*
   *high = warp_max(scratch->highs[min(lane, threads / WARP - 1)]);
 }
 
-// The first lane takes numbers for all that name its counter, as they would wait for each other.
+// One lane takes numbers for all that name its counter, as they would wait for each other.
 INLINE uint take_crowded(local uint* counters, uint which) {
-  uint lane = get_local_id(0) % WARP, followers, number = 0;
-  bool follows = which == from_first_lane(which);
-  asm volatile("{.reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, 0xffffffff;}"
-               : "=r"(followers) : "r"((uint)follows));
-  if (!follows || lane == 0) number = atomic_add(&counters[which], follows ? popcount(followers) : 1);
-  uint first = from_first_lane(number);
-  return follows ? first + popcount(followers & ((1u << lane) - 1)) : number;
+  uint lane = get_local_id(0) % WARP, alike, first = 0;
+  asm volatile("match.any.sync.b32 %0, %1, 0xffffffff;" : "=r"(alike) : "r"(which));
+  uint taker = 31 - clz(alike);
+  if (lane == taker) first = atomic_add(&counters[which], popcount(alike));
+  asm volatile("shfl.sync.idx.b32 %0, %0, %1, 31, 0xffffffff;" : "+r"(first) : "r"(taker));
+  return first + popcount(alike & ((1u << lane) - 1));
 }

@@ -93,7 +93,8 @@ kernel GROUP_SIZE(PART_THREADS) void sort_parts(PART_PARAMETERS) {
     if (fits && count > 0 && rank < job.limit) {
       KEEP_BRANCHES_APART;
       Item items[RUN];
-      gather_runs(items, io, (Run){from, to - from}, count, PART_THREADS, bins, &group);
+      Run mine = {from, to - from};
+      gather_runs(items, io, &mine, count, PART_THREADS, bins, &group);
       sort_tile(items, count, PART_THREADS, tile, bins, &group);
       store_tile(io, row_of(io, 0), rank, count, tile);
     }

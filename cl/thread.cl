@@ -32,10 +32,16 @@ INLINE void sort_three(Item* a, Item* b, Item* c) {
   put_in_order(a, b);
 }
 
-// The items that a thread sorts at once. It is odd, so that threads' runs start in different local memory banks.
-#if RUN != 9
-#error "sort_run is a network for nine items"
+// The items that a network sorts. It is odd, so that threads' windows start in different local memory banks.
+#define WINDOW 9
+
+// A thread holds RUN items of a tile.
+#define WINDOWS (RUN / WINDOW)
+#if RUN != WINDOW && RUN != 2 * WINDOW
+#error "a thread holds one window or two"
 #endif
+
+#define FOR_WINDOWS(w) UNROLLED for (int w = 0; w < WINDOWS; w++)
 
 // A row of threads holds ROW * RUN neighbouring items of a tile. A thread's j-th lies j * ROW past this place.
 INLINE uint first_place(void) { return (uint)get_local_id(0) / ROW * ROW * RUN + (uint)get_local_id(0) % ROW; }
@@ -56,15 +62,15 @@ INLINE uint first_place(void) { return (uint)get_local_id(0) / ROW * ROW * RUN +
 INLINE uint held_place(int j, uint count) { return min(first_place() + j * ROW, count - 1); }
 
 INLINE void read_window(Item* run, local const Item* window) {
-  UNROLLED for (int j = 0; j < RUN; j++) run[j] = window[j];
+  UNROLLED for (int j = 0; j < WINDOW; j++) run[j] = window[j];
 }
 
 INLINE void write_window(local Item* window, const Item* run) {
-  UNROLLED for (int j = 0; j < RUN; j++) window[j] = run[j];
+  UNROLLED for (int j = 0; j < WINDOW; j++) window[j] = run[j];
 }
 
 // Sorts the rows of a 3 x 3 square, then its columns, then mends the diagonals: 25 comparisons, the fewest possible.
-INLINE void sort_run(Item* run) {
+INLINE void sort_window(Item* run) {
   UNROLLED for (int i = 0; i < 9; i += 3) sort_three(run + i, run + i + 1, run + i + 2);
   UNROLLED for (int i = 0; i < 3; i++) sort_three(run + i, run + i + 3, run + i + 6);
   put_in_order(run + 1, run + 3);

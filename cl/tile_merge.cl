@@ -26,7 +26,7 @@ INLINE void merge_run(Item* run, local const Item* tile, uint first, uint middle
   }
   uint left = first + split.least, right = middle + earlier - split.least;
   Item a = tile[left], b = tile[min(right, end - 1)];
-  UNROLLED for (int j = 0; j < RUN; j++) {
+  UNROLLED for (int j = 0; j < WINDOW; j++) {
     bool take_right = right < end && (left >= middle || before(b, a));
     run[j] = choose(take_right, b, a);
     right += take_right;
@@ -37,18 +37,29 @@ INLINE void merge_run(Item* run, local const Item* tile, uint first, uint middle
   }
 }
 
-// Each RUN items of the tile are sorted. `run` is working space. The last run is padded to its full length.
-INLINE void merge_runs(Item* run, local Item* tile, uint count) {
-  uint t = get_local_id(0), position = t * RUN, padded = (count + RUN - 1) / RUN * RUN;
-  if (position < count) read_window(run, tile + position);
-  for (uint runs = 1; runs * RUN < count; runs *= 2) {
-    uint first = (t & ~(2 * runs - 1)) * RUN, middle = first + runs * RUN, end = min(middle + runs * RUN, padded);
-    // Only where the halves overlap does anything move.
-    bool moves = position < end && middle < end &&
-                 (position < middle ? before(tile[middle], run[RUN - 1]) : before(run[0], tile[middle - 1]));
-    if (moves) merge_run(run, tile, first, middle, end, position);
+// Brings a window's share of the merge that it lies in, of two runs of so many windows. Returns whether that is new.
+INLINE bool merge_share(Item* run, local const Item* tile, uint window, uint windows, uint padded) {
+  uint position = window * WINDOW, first = (window & ~(2 * windows - 1)) * WINDOW;
+  uint middle = first + windows * WINDOW, end = min(middle + windows * WINDOW, padded);
+  // Only where the halves overlap does anything move.
+  bool moves = position < end && middle < end &&
+               (position < middle ? before(tile[middle], run[WINDOW - 1]) : before(run[0], tile[middle - 1]));
+  if (moves) merge_run(run, tile, first, middle, end, position);
+  return moves;
+}
+
+// Each window of the tile is sorted, and the last is padded to its full length. `items` is working space.
+INLINE void merge_windows(Item* items, uint count, uint threads, local Item* tile) {
+  uint padded = (count + WINDOW - 1) / WINDOW * WINDOW, mine[WINDOWS];
+  FOR_WINDOWS(w) {
+    mine[w] = get_local_id(0) + w * threads;
+    if (mine[w] * WINDOW < count) read_window(items + w * WINDOW, tile + mine[w] * WINDOW);
+  }
+  for (uint windows = 1; windows * WINDOW < count; windows *= 2) {
+    bool moves[WINDOWS];
+    FOR_WINDOWS(w) moves[w] = merge_share(items + w * WINDOW, tile, mine[w], windows, padded);
     sync_group();
-    if (moves) write_window(tile + position, run);
+    FOR_WINDOWS(w) if (moves[w]) write_window(tile + mine[w] * WINDOW, items + w * WINDOW);
     sync_group();
   }
 }

@@ -4,40 +4,46 @@
 #define MENDING_ROUNDS 5
 
 // OpenCL wants local arrays declared in the kernel itself.
-#define TILE_MEMORY(threads)                                            \
-  local Item tile[(threads) * RUN + TILE_SPARE];                        \
-  local uint bins[TILE_BINS(threads) + 1] __attribute__((aligned(16))); \
+#define TILE_MEMORY(threads)                                                 \
+  local Item tile[(threads) * RUN + TILE_SPARE] __attribute__((aligned(16))); \
+  local uint bins[(threads) * BIN_WORDS + 1] __attribute__((aligned(16)));    \
   local GroupScratch group
 
-// Windows of RUN items alternate between two alignments, so each holds the ends of two sorted windows of the round
-// before. Merges those that are out of order, and returns how many were.
+// Windows alternate between two alignments, so each holds the ends of two sorted windows of the round before. Merges
+// those that are out of order, and returns how many threads found one.
 INLINE uint mend_seams(Item* run, bool shifted, uint count, uint threads, local Item* tile, local GroupScratch* group) {
-  uint start = get_local_id(0) * RUN + (shifted ? RUN / 2 : 0), seam = start + (shifted ? RUN - RUN / 2 : RUN / 2);
-  bool broken = seam < count && before(tile[seam], tile[seam - 1]);
-  if (broken) {
-    read_window(run, tile + start);
-    if (shifted) merge_window(run, false);
-    else merge_window(run, true);
-    write_window(tile + start, run);
+  bool found = false;
+  FOR_WINDOWS(w) {
+    uint start = (get_local_id(0) + w * threads) * WINDOW + (shifted ? WINDOW / 2 : 0);
+    uint seam = start + (shifted ? WINDOW - WINDOW / 2 : WINDOW / 2);
+    if (seam < count && before(tile[seam], tile[seam - 1])) {
+      read_window(run, tile + start);
+      if (shifted) merge_window(run, false);
+      else merge_window(run, true);
+      write_window(tile + start, run);
+      found = true;
+    }
   }
-  return group_count(broken, threads, group);
+  return group_count(found, threads, group);
 }
 
-// Sorts each window, and merges its end with the start of the next. The end stays in registers meanwhile, as the
-// trips to local memory are what limits the sort's speed.
+// Sorts each window, and merges its end with the start of the next. Only a run's start passes through local memory
+// meanwhile, as the trips there are what limits the sort's speed.
 INLINE void sort_windows(Item* run, uint count, local Item* tile) {
-  uint start = get_local_id(0) * RUN;
-  if (start < count) {
-    read_window(run, tile + start);
-    sort_run(run);
-    UNROLLED for (int j = 0; j < RUN / 2; j++) tile[start + j] = run[j];
+  const int half_window = WINDOW / 2;
+  local Item* mine = tile + get_local_id(0) * RUN;
+  bool present = get_local_id(0) * RUN < count;
+  if (present) {
+    FOR_WINDOWS(w) read_window(run + w * WINDOW, mine + w * WINDOW);
+    FOR_WINDOWS(w) sort_window(run + w * WINDOW);
+    UNROLLED for (int j = 0; j < half_window; j++) mine[j] = run[j];
   }
   sync_group();
-  if (start < count) {
-    UNROLLED for (int j = RUN / 2; j < RUN; j++) run[j - RUN / 2] = run[j];
-    UNROLLED for (int j = 0; j < RUN / 2; j++) run[RUN - RUN / 2 + j] = tile[start + RUN + j];
-    merge_window(run, false);
-    write_window(tile + start + RUN / 2, run);
+  if (present) {
+    UNROLLED for (int j = half_window; j < RUN; j++) run[j - half_window] = run[j];
+    UNROLLED for (int j = 0; j < half_window; j++) run[RUN - half_window + j] = mine[RUN + j];
+    FOR_WINDOWS(w) merge_window(run + w * WINDOW, false);
+    FOR_WINDOWS(w) write_window(mine + half_window + w * WINDOW, run + w * WINDOW);
   }
   sync_group();
 }
@@ -53,5 +59,5 @@ INLINE void sort_tile(Item* items, uint count, uint threads, local Item* tile, l
   ROLLED do mended = mend_seams(items, round++ % 2 == 1, unsorted, threads, tile, group);
   while (mended > 0 && round < MENDING_ROUNDS);
   if (mended == 0) unsorted = 0;
-  merge_runs(items, tile, unsorted);
+  merge_windows(items, unsorted, threads, tile);
 }

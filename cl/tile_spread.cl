@@ -2,32 +2,8 @@
 // crowded, each is stretched over the places that its items will take, and they are spread again.
 // Bins only steer: the sort that follows is right for any order.
 
-#define TILE_BINS(threads) ((threads) * RUN)
-#define CROWD 16
-
 // Equal keys stay crowded, and without indices they need no parting.
 #define MOST_STRETCHES (INDEXED ? 6 : KEY_BITS == 64 ? 3 : 1)
-
-INLINE void clear_bins(local uint* bins, uint threads) {
-  UNROLLED for (int j = 0; j < RUN; j++) bins[j * threads + get_local_id(0)] = 0;
-}
-
-// Returns whether one of this thread's bins is crowded.
-INLINE bool counts_to_starts(local uint* bins, uint threads, local GroupScratch* group) {
-  local uint* mine = bins + get_local_id(0) * RUN;
-  uint counts[RUN], sum = 0, all_bits = 0;
-  UNROLLED for (int j = 0; j < RUN; j++) {
-    counts[j] = mine[j];
-    sum += counts[j];
-    all_bits |= counts[j];
-  }
-  uint start = group_prefix_sum(sum, threads, group);
-  UNROLLED for (int j = 0; j < RUN; j++) {
-    mine[j] = start;
-    start += counts[j];
-  }
-  return all_bits >= CROWD;
-}
 
 // The range of the group's keys, in steps of 2^shift from `base`. They must fit 32 bits.
 INLINE void find_range(Key* low, Key* high, Key base, uint shift, const Item* items, uint threads,
@@ -97,7 +73,8 @@ INLINE IndexLine add_indices(Spot* spots, const Item* items, Line line, uint thr
 #endif
 
 INLINE Spot stretch(Spot spot, local const uint* starts, IndexLine indices, local const Item* item) {
-  uint start = starts[spot.bin & BIN_MASK], held = starts[(spot.bin & BIN_MASK) + 1] - start, history = 0;
+  uint start = read_bin(starts, spot.bin & BIN_MASK), held = read_bin(starts, (spot.bin & BIN_MASK) + 1) - start;
+  uint history = 0;
 #if INDEXED
   // A bin that lost nothing by being stretched most likely holds one key, though it has room for more.
   bool stalled = spot.bin >> 16 == held && held > 1;
@@ -126,14 +103,28 @@ INLINE void stretch_and_place(Item* items, uint count, Line line, uint threads, 
     sync_group();
     clear_bins(bins, threads);
     sync_group();
-    FOR_PLACED(j, count, atomic_inc(&bins[spots[j].bin & BIN_MASK]));
+    FOR_PLACED(j, count, bump_bin(bins, spots[j].bin & BIN_MASK));
     sync_group();
     crowded = group_count(counts_to_starts(bins, threads, group), threads, group);
   } while (crowded > 0 && ++stretches < MOST_STRETCHES);
   UNROLLED for (int j = 0; j < RUN; j++) items[j] = parked[j * ROW];
   sync_group();
-  FOR_PLACED(j, count, tile[atomic_inc(&bins[spots[j].bin & BIN_MASK])] = items[j]);
+  FOR_PLACED(j, count, tile[bump_bin(bins, spots[j].bin & BIN_MASK)] = items[j]);
   sync_group();
+}
+
+// If all keys are equal, their indices stand in for them. Returns whether they do.
+INLINE bool borrow_indices(Item* items, Key* low, Key* high, uint threads, local GroupScratch* group) {
+#if INDEXED
+  if (*low == *high) {
+    KEEP_BRANCHES_APART;
+    UNROLLED for (int j = 0; j < RUN; j++) items[j].key = items[j].index;
+    sync_group();
+    find_range(low, high, 0, 0, items, threads, group);
+    return true;
+  }
+#endif
+  return false;
 }
 
 // Puts the items into the tile in the order of their bins. Returns whether a bin may still be out of order.
@@ -142,17 +133,24 @@ INLINE bool spread_items(Item* items, uint count, uint threads, local Item* tile
   uint t = get_local_id(0);
   clear_bins(bins, threads);
   if (t < TILE_SPARE) tile[count + t] = last_item();
-  if (t == 0) bins[TILE_BINS(threads)] = count;
+  if (t == 0) bins[threads * BIN_WORDS] = count;
   Key low, high;
   fit_range(&low, &high, items, threads, group);
+  Key only_key = low;
+  bool borrowed = borrow_indices(items, &low, &high, threads, group);
   Line line = line_over(low, high, TILE_BINS(threads));
   bool bins_suffice = !INDEXED && high - low < TILE_BINS(threads) / 2;
 
-  FOR_PLACED(j, count, atomic_inc(&bins[bin_within(line, items[j].key)]));
+  FOR_PLACED(j, count, bump_bin(bins, bin_within(line, items[j].key)));
   sync_group();
   bool crowded = group_count(counts_to_starts(bins, threads, group) && !bins_suffice, threads, group) > 0;
-  if (!crowded) FOR_PLACED(j, count, tile[atomic_inc(&bins[bin_within(line, items[j].key)])] = items[j]);
+  if (!crowded) FOR_PLACED(j, count, tile[bump_bin(bins, bin_within(line, items[j].key))] = items[j]);
   sync_group();
   if (crowded) stretch_and_place(items, count, line, threads, tile, bins, group);
+  if (borrowed) {
+    KEEP_BRANCHES_APART;
+    FOR_PLACED(j, count, tile[first_place() + j * ROW].key = only_key);
+    sync_group();
+  }
   return !bins_suffice;
 }

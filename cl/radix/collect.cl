@@ -4,7 +4,9 @@ INLINE void collect_leaf(Io io, Pass pass, uint threads, local Item* tile, local
                          local GroupScratch* group) {
   Leaf leaf = LIST(Leaf, leaves)[get_group_id(0)];
   Item items[RUN];
-  gather_runs(items, io, run_of(io, pass, leaf), leaf.span.count, threads, bins, group);
+  Run runs[WINDOWS];
+  FOR_WINDOWS(w) runs[w] = run_of(io, pass, leaf, get_local_id(0) + w * threads);
+  gather_runs(items, io, runs, leaf.span.count, threads, bins, group);
   sort_tile(items, leaf.span.count, threads, tile, bins, group);
   store_tile(io, row_of(io, leaf.span.row), leaf.span.rank, leaf.span.count, tile);
 }

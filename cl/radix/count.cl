@@ -76,7 +76,8 @@ kernel GROUP_SIZE(PLAN_THREADS) void allot(RADIX_PARAMETERS) {
   if (digit == 0 && LIST(uint, counters)[entry + segment.digit_count]) listed->order = UNORDERED;
   if (digit >= segment.digit_count) return;
 
-  uint start = row_of(io, segment.span.row).start + rank + digit * slack, padding = slack > 0 ? -start % ROW : 0;
+  uint start = row_of(io, segment.span.row).start + rank + digit * slack - pass.shift;
+  uint padding = slack > 0 ? -start % ROW : 0;
   LIST(uint2, rooms)[entry] = (uint2)(start + padding, estimate + slack - padding);
   LIST(uint, counters)[entry] = 0;
   // This is what makes a top-k a selection: buckets beyond the limit stay where they lie.

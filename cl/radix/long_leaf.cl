@@ -38,7 +38,7 @@ INLINE bool sort_halves(Halves* halves, Io io, Pass pass, Leaf leaf, local Item*
   KEEP_BRANCHES_APART;
   uint rest = leaf.span.count - halves->low, later = sub_sat(leaf.span.count, halves->high), positions[RUN];
   uint count = min(rest, (uint)HALF_LEAF) + min(later, (uint)HALF_LEAF);
-  locate(positions, count, *halves, run_of(io, pass, leaf), leaf.tile_count, bins, group);
+  locate(positions, count, *halves, run_of(io, pass, leaf, get_local_id(0)), leaf.tile_count, bins, group);
   Item items[RUN];
   UNROLLED for (int j = 0; j < RUN; j++) items[j] = unpack(io.source[positions[j]]);
   sort_tile(items, count, PLAN_THREADS, tile, bins, group);

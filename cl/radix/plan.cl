@@ -123,7 +123,7 @@ kernel GROUP_SIZE(PLAN_THREADS) void plan(RADIX_PARAMETERS) {
   fit_range(&low, &high, items, PLAN_THREADS, &group);
   bool exact = !INDEXED & (digits > 2) & (high - low < digits - 2);
   segment.line = line_around(low, high, samples, digits, exact);
-  segment.by_bounds = !line_fits(items, samples, segment, bins, &group) && !exact;
+  segment.by_bounds = !(line_fits(items, samples, segment, bins, &group) & (bool)pass.lines) && !exact;
 
   // An exact line's ends also take the keys beyond them.
   Item bound = item_of(segment.line.low + digit);

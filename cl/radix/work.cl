@@ -49,7 +49,7 @@ typedef char segments_fit[sizeof(Segment) <= SEGMENT_BYTES ? 1 : -1];
 typedef char leaves_fit[sizeof(Leaf) <= LEAF_BYTES ? 1 : -1];
 typedef char fills_fit[sizeof(Fill) <= FILL_BYTES ? 1 : -1];
 
-// What is on each list. The host reads the first three, and the rows of each leaf class.
+// What is on each list. The host reads the first four, the fills, and the rows of each leaf class.
 enum {
   OVERFLOWED, LONG_SPANS, LONG_TILES,
   MEDIUM_SPANS, TILES, DIGITS_USED, TABLE_USED, LEAVES, LONG_LEAVES, FILLS,
@@ -72,6 +72,8 @@ typedef struct {
   uint digit_items, least_digits, most_digits;  // How many digits a span gets.
   uint longest_medium;
   uint stride, slack;  // An estimated bucket gets this much more room.
+  uint shift;          // The position of the target's first item.
+  uint lines;          // Whether digits may come from a line that fits only roughly.
   uint leaf_items;     // The most that `collect` holds.
   uint first_leaves;   // How many leaves it takes. The others are left to `finish`.
   uint seed;
@@ -81,13 +83,12 @@ typedef struct {
 
 #define LIST(Type, name) ((global Type*)(io.scratch + pass.name))
 
-// One thread a tile: the leaf's items in it.
-INLINE Run run_of(Io io, Pass pass, Leaf leaf) {
-  uint t = get_local_id(0);
-  if (t >= leaf.tile_count) return (Run){0, 0};
-  global const ushort* ends = LIST(ushort, table) + leaf.table + t * leaf.digit_count;
+// The leaf's items in one tile of its segment. Beyond the last there are none.
+INLINE Run run_of(Io io, Pass pass, Leaf leaf, uint tile) {
+  if (tile >= leaf.tile_count) return (Run){0, 0};
+  global const ushort* ends = LIST(ushort, table) + leaf.table + tile * leaf.digit_count;
   uint from = leaf.first_digit > 0 ? ends[leaf.first_digit - 1] : 0;
-  return (Run){leaf.span.start + t * DEAL_TILE + from, ends[leaf.end_digit - 1] - from};
+  return (Run){leaf.span.start + tile * DEAL_TILE + from, ends[leaf.end_digit - 1] - from};
 }
 
 typedef struct {

@@ -9,6 +9,8 @@ import java.util.List;
  * @param dealDigits the most digits of a dealt span: a power of two, up to the largest leaf kernel's threads
  * @param digitItems the mean length of a dealt digit. A few of them nearly fill a collected leaf.
  * @param bucketItems the mean length of a scattered bucket
+ * @param collectWindows how many times {@link #RUN} items a thread of a collected leaf holds. With 2, more leaves are
+ *     in flight on a unit, but equal keys wait for each other at their bins, and an argsort has many.
  * @param collectThreads the group size for a collected leaf
  * @param longDigitThreads the same for a row with too few digits. More pay only while two such groups fit a unit.
  * @param leafThreads the group sizes of the leaf kernels for whole rows, ascending
@@ -21,6 +23,7 @@ public record SortTuning(
         int dealDigits,
         int digitItems,
         int bucketItems,
+        int collectWindows,
         int collectThreads,
         int longDigitThreads,
         List<Integer> leafThreads,
@@ -36,21 +39,25 @@ public record SortTuning(
 
     /** Needs 256 threads and 32 KiB of local memory, which is OpenCL's minimum. */
     public static SortTuning portable(ItemFormat format) {
-        return format.localBytes() <= Long.BYTES
-                ? new SortTuning(
-                        256, 256, 64 / format.localBytes(), 256, 540, 1 << 17, 256, 256, List.of(32, 128, 256), 1)
-                : new SortTuning(256, 256, 4, 128, 260, 1 << 15, 128, 128, List.of(32, 64, 128), 1);
+        List<Integer> leafThreads = List.of(32, 128, 256);
+        return switch (format.localBytes()) {
+            case 4 -> new SortTuning(256, 256, 16, 256, 540, 1 << 17, 2, 128, 128, leafThreads, 1);
+            case 8 -> new SortTuning(256, 256, 8, 256, 540, 1 << 17, 1, 256, 256, leafThreads, 1);
+            default -> new SortTuning(256, 256, 4, 128, 260, 1 << 15, 1, 128, 128, List.of(32, 64, 128), 1);
+        };
     }
 
     /** Needs 1024 threads and up to 170 KiB of local memory. Tuned on an H100. */
     public static SortTuning large(ItemFormat format) {
         List<Integer> leafThreads = List.of(32, 128, 512, 640, 1024);
         return switch (format.localBytes()) {
-            case 4 -> new SortTuning(512, 512, 32, 1024, 2200, 1 << 21, 512, 1024, leafThreads, 2);
+            case 4 -> new SortTuning(512, 512, 32, 1024, 2200, 1 << 21, 2, 256, 512, leafThreads, 2);
             case 8 ->
-                new SortTuning(512, format.indexed() ? 512 : 1024, 16, 1024, 2200, 1 << 21, 512, 512, leafThreads, 2);
-            case 12 -> new SortTuning(512, 512, 12, 1024, 2200, 1 << 21, 512, 512, leafThreads, 2);
-            default -> new SortTuning(512, 1024, 8, 1024, 2200, 1 << 21, 512, 512, leafThreads, 2);
+                format.indexed()
+                        ? new SortTuning(512, 512, 16, 1024, 2200, 1 << 21, 1, 512, 512, leafThreads, 2)
+                        : new SortTuning(512, 1024, 16, 1024, 2200, 1 << 21, 2, 256, 512, leafThreads, 2);
+            case 12 -> new SortTuning(512, 512, 12, 1024, 2200, 1 << 21, 1, 512, 512, leafThreads, 2);
+            default -> new SortTuning(512, 1024, 8, 1024, 2200, 1 << 21, 1, 512, 512, leafThreads, 2);
         };
     }
 
@@ -71,9 +78,14 @@ public record SortTuning(
         return Math.min(2 * dealDigits * digitItems, longestDealt());
     }
 
-    /** A leaf has a thread for each tile that it collects from. */
+    /** A leaf has a window for each tile that it collects from. */
     public int longestDealt() {
-        return collectThreads * dealTile();
+        return collectThreads * collectWindows * dealTile();
+    }
+
+    /** The items of one thread in a collected leaf. */
+    public int collectRun() {
+        return collectWindows * RUN;
     }
 
     /** The group size for the leaves of even rows that are dealt whole. */

@@ -12,7 +12,7 @@ record Estimate(int stride, int slack, long extraItems) {
 
     private static final int LONGEST_STRIDE = 16;
 
-    /** The slack gets what the lists leave of this share of the items' memory. */
+    /** The slack gets what the lists and the headroom leave of this share of the items' memory. */
     private static final double SPARE_SHARE = 0.0495;
 
     private static final double LEAST_SLACK_SHARE = 0.0108;
@@ -23,10 +23,12 @@ record Estimate(int stride, int slack, long extraItems) {
     /** Keys are counted in runs of this many, so the estimates' sum may be that many strides too high. */
     private static final int RUN_ITEMS = 32;
 
-    /** @param listItems the memory that the lists take, in items */
-    static Estimate of(long count, long buckets, long listItems) {
+    /** The lists' memory and the waves' headroom are given in items. */
+    static Estimate of(long count, long buckets, long listItems, long headroom) {
         long mean = count / buckets;
-        long slack = (long) (mean * Math.max(SPARE_SHARE - (double) listItems / count, LEAST_SLACK_SHARE));
+        // Waves take so long that a longer count hardly shows.
+        double least = headroom > 0 ? LEAST_SLACK_SHARE / 2 : LEAST_SLACK_SHARE;
+        long slack = (long) (mean * Math.max(SPARE_SHARE - (double) (listItems + headroom) / count, least));
         int stride = Math.clamp(1 + slack * slack / (DEVIATIONS * DEVIATIONS * mean), 1, LONGEST_STRIDE);
         long extra = slack * buckets + (long) RUN_ITEMS * stride;
         // Positions have 32 bits.

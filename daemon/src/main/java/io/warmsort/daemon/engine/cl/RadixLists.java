@@ -16,10 +16,7 @@ final class RadixLists {
     static final int FILL_ITEMS = 32_768;
     static final int MOST_LEAF_CLASSES = 5;
 
-    /** Fewer would make threads wait for each other at the digits' counters. */
-    private static final int LEAST_SCATTER_DIGITS = 32;
-
-    private static final int PASS_BYTES = 192;
+    private static final int PASS_BYTES = 200;
 
     /** Where a pass finds its spans, in the order of work.cl. */
     enum Spans {
@@ -28,15 +25,14 @@ final class RadixLists {
         LISTED_MEDIUM
     }
 
-    /** Whether there is a second area, into which a long bucket can be scattered. */
-    final boolean scattersAgain;
-
+    final Division division;
     final Estimate estimate;
     final long mostLeaves;
 
+    /** The first scatter's long buckets stay listed, while the levels of each wave use the other two lists by turns. */
+    final long longBuckets;
+
     private final SortTuning tuning;
-    private final int firstDigits;
-    private final int dealDigits;
     private final long[] longSpans = new long[2];
 
     /** The lists from medium_spans to fills, in the order of the kernels' Pass. */
@@ -48,27 +44,18 @@ final class RadixLists {
     RadixLists(Space space, Kernels kernels, SortSpec spec, Rows rows) {
         tuning = kernels.tuning;
         long count = rows.keys();
-        // A bucket that is much longer than its mean is too rare to keep memory for.
-        scattersAgain = RadixSort.outputsHoldItems(spec)
-                || rows.longest() > (long) tuning.scatterDigits() * tuning.bucketItems();
-        boolean scatters = rows.longest() > tuning.longestMedium();
-        long wanted = mostBuckets(rows.longest());
-        // Two levels share the work evenly, as many digits make a scatter slow.
-        firstDigits = wanted > 2L * tuning.scatterDigits()
-                ? Math.clamp((long) Math.sqrt((double) wanted), leastScatterDigits(), tuning.scatterDigits())
-                : (int) Math.min(wanted, tuning.scatterDigits());
-        // A longer bucket is as rare, and only gets longer digits.
-        long longestSpan = scatters && rows instanceof Rows.Even ? 2 * rows.longest() / firstDigits : rows.longest();
-        dealDigits = (int) Math.min(tuning.dealDigits(), Math.ceilDiv(longestSpan, tuning.digitItems()));
+        division = new Division(kernels, spec, rows);
+        boolean scatters = division.scatters;
 
         long mostLong = scatters ? count / tuning.longestMedium() : 0;
-        long mostBuckets = scatters ? mostBuckets(mostLong, count + mostLong * tuning.scatterTile()) : 0;
+        long mostBuckets = scatters ? division.mostBuckets(mostLong, count + mostLong * tuning.scatterTile()) : 0;
         long mostSpans = Math.max(Math.min(rows.rows(), count / tuning.largestLeaf()), mostBuckets);
         long mostDigits = Math.max(count / tuning.digitItems() + 2 * mostSpans, mostBuckets + mostLong);
         long wholeTiles = count / Math.min(tuning.scatterTile(), tuning.dealTile());
         long mostFills = (kernels.format.indexed() ? 0 : mostDigits) + mostSpans + count / FILL_ITEMS;
         mostLeaves = mostDigits;
 
+        longBuckets = space.take(mostLong, SPAN_BYTES);
         longSpans[0] = space.take(mostLong, SPAN_BYTES);
         longSpans[1] = space.take(mostLong, SPAN_BYTES);
         long leaves = space.take(mostLeaves, LEAF_BYTES);
@@ -80,7 +67,7 @@ final class RadixLists {
             space.take(mostDigits, Byte.BYTES), // fates
             space.take(mostDigits, Integer.BYTES), // counters
             space.take(mostBuckets + mostLong, Long.BYTES), // rooms
-            space.take(count / tuning.dealTile() * dealDigits + mostDigits, Short.BYTES), // table
+            space.take(count / tuning.dealTile() * division.dealDigits + mostDigits, Short.BYTES), // table
             leaves,
             leaves + mostLeaves * LEAF_BYTES,
             space.take(mostFills, Math.max(kernels.format.keyBytes(), Integer.BYTES) + FILL_BYTES_BESIDE_KEY)
@@ -90,22 +77,10 @@ final class RadixLists {
             rowsOfClass[i] = space.take(Math.min(rows.rows(), count / shorter), SPAN_BYTES);
             shorter = (long) tuning.leafThreads().get(i) * SortTuning.RUN;
         }
-        estimate = scatters && rows.rows() == 1 && !spec.limited()
-                ? Estimate.of(count, firstDigits, space.used() / kernels.format.packedBytes())
+        estimate = scatters && rows instanceof Rows.Even && rows.rows() == 1 && !spec.limited()
+                ? Estimate.of(
+                        count, division.firstDigits, space.used() / kernels.format.packedBytes(), division.headroom)
                 : Estimate.EXACT;
-    }
-
-    /** Of so many long spans, with so many items in all. */
-    long mostBuckets(long spans, long items) {
-        return spans == 1 ? mostBuckets(items) : spans * leastScatterDigits() + items / tuning.bucketItems();
-    }
-
-    private long mostBuckets(long items) {
-        return Math.max(leastScatterDigits(), Math.ceilDiv(items, tuning.bucketItems()));
-    }
-
-    private int leastScatterDigits() {
-        return Math.min(LEAST_SCATTER_DIGITS, tuning.scatterDigits());
     }
 
     long rowsOfClass(int leafClass) {
@@ -113,36 +88,64 @@ final class RadixLists {
     }
 
     byte[] admission() {
-        return pass(0, Spans.LISTED_LONG, false, Estimate.EXACT, 0, 0);
+        return pass(Spans.LISTED_LONG, Scatter.exact(0, longSpans[1], 0, tuning.longestMedium(), 0), Deal.NONE);
+    }
+
+    /** A sample that has misled one attempt might mislead the next alike. So later ones take no short cuts. */
+    byte[] firstScatter(Spans spans, boolean firstAttempt) {
+        Estimate room = firstAttempt ? estimate : Estimate.EXACT;
+        var scatter = new Scatter(
+                longSpans[1], longBuckets, division.firstDigits, division.longestFirstBucket, 0, room, firstAttempt);
+        return pass(spans, scatter, Deal.NONE);
     }
 
     /** Levels count from 1. */
-    byte[] scatter(int level, Spans spans, boolean estimates) {
-        return pass(level, spans, false, estimates ? estimate : Estimate.EXACT, 0, 0);
+    byte[] laterScatter(int level, Wave wave) {
+        long spans = level == 2 ? longBuckets + (long) wave.firstSpan() * SPAN_BYTES : longSpans[level % 2];
+        long next = longSpans[1 - level % 2];
+        var scatter = Scatter.exact(spans, next, tuning.scatterDigits(), tuning.longestMedium(), wave.shift());
+        return pass(Spans.LISTED_LONG, scatter, Deal.NONE);
     }
 
     byte[] deal(Spans spans, int leafItems, int firstLeaves) {
-        return pass(0, spans, true, Estimate.EXACT, leafItems, firstLeaves);
+        return pass(spans, Scatter.NONE, new Deal(leafItems, firstLeaves));
+    }
+
+    // The parts of the kernels' Pass that only one kind of pass has.
+    private record Scatter(
+            long spans, long nextSpans, int mostDigits, int longestMedium, long shift, Estimate room, boolean lines) {
+        static final Scatter NONE = exact(0, 0, 0, 0, 0);
+
+        static Scatter exact(long spans, long nextSpans, int mostDigits, int longestMedium, long shift) {
+            return new Scatter(spans, nextSpans, mostDigits, longestMedium, shift, Estimate.EXACT, true);
+        }
+    }
+
+    private record Deal(int leafItems, int firstLeaves) {
+        static final Deal NONE = new Deal(0, 0);
     }
 
     @SuppressWarnings("EnumOrdinal") // The kernels number them alike.
-    private byte[] pass(int level, Spans spans, boolean dealing, Estimate room, int leafItems, int firstLeaves) {
+    private byte[] pass(Spans spans, Scatter scatter, Deal deal) {
+        boolean dealing = deal.leafItems() > 0;
         ByteBuffer pass = ByteBuffer.allocate(PASS_BYTES)
                 .order(ByteOrder.nativeOrder())
-                .putLong(longSpans[level % 2])
-                .putLong(longSpans[1 - level % 2]);
+                .putLong(scatter.spans())
+                .putLong(scatter.nextSpans());
         pass.asLongBuffer().put(lists).put(rowsOfClass);
         return pass.position(pass.position() + (lists.length + rowsOfClass.length) * Long.BYTES)
                 .putInt(spans.ordinal())
                 .putInt(SortRun.flag(dealing))
                 .putInt(dealing ? tuning.digitItems() : tuning.bucketItems())
-                .putInt(dealing ? 1 : leastScatterDigits())
-                .putInt(dealing ? dealDigits : level == 1 ? firstDigits : tuning.scatterDigits())
-                .putInt(level == 0 || scattersAgain ? tuning.longestMedium() : tuning.longestDealt())
-                .putInt(room.stride())
-                .putInt(room.slack())
-                .putInt(leafItems)
-                .putInt(firstLeaves)
+                .putInt(dealing ? 1 : division.leastScatterDigits)
+                .putInt(dealing ? division.dealDigits : scatter.mostDigits())
+                .putInt(scatter.longestMedium())
+                .putInt(scatter.room().stride())
+                .putInt(scatter.room().slack())
+                .putInt((int) scatter.shift())
+                .putInt(SortRun.flag(scatter.lines()))
+                .putInt(deal.leafItems())
+                .putInt(deal.firstLeaves())
                 .putInt(ThreadLocalRandom.current().nextInt())
                 .array();
     }

@@ -4,8 +4,6 @@ import static io.warmsort.daemon.engine.cl.SortRun.OUTPUT;
 
 import io.warmsort.daemon.engine.cl.RadixLists.Spans;
 import io.warmsort.daemon.job.Rows;
-import io.warmsort.daemon.job.SortSpec;
-import io.warmsort.daemon.plan.ItemFormat;
 import io.warmsort.daemon.plan.SortTuning;
 import io.warmsort.ffi.DriverException;
 import java.util.List;
@@ -23,6 +21,7 @@ final class RadixSort {
     private static final int LONG_SPANS = 1;
     private static final int LONG_TILES = 2;
     private static final int MEDIUM_SPANS = 3;
+    private static final int FILLS = 9;
     private static final int ROWS_OF_CLASS = 10;
 
     /** Leaves are seldom emptier on average. */
@@ -77,14 +76,8 @@ final class RadixSort {
                 .include("sample.cl", "gather.cl", "radix/work.cl");
     }
 
-    /** Whether an output has a place for each item where its result will go, and so can be the second area. */
-    static boolean outputsHoldItems(SortSpec spec) {
-        return spec.allowsInPlace()
-                || (!spec.limited() && spec.indexBytes() == ItemFormat.of(spec).packedBytes());
-    }
-
     static void sort(SortRun run, Batch batch) {
-        switch (RadixWay.of(run.spec, run.kernels)) {
+        switch (run.layout.radixWay) {
             case LEAVES -> Leaves.sortWhole(run, batch);
             case COUNTED -> CountingSort.sort(run, batch);
             case SAMPLE_MERGED -> SampleMerge.sort(run, batch);
@@ -102,23 +95,24 @@ final class RadixSort {
         for (int attempts = 1; !attempt(attempts == 1); attempts++) {
             if (attempts == MOST_ATTEMPTS) {
                 throw new DriverException(
-                        "the radix sort's buckets overflowed %d times running".formatted(attempts), false);
+                        "the radix sort's buckets came out too long %d times running".formatted(attempts), false);
             }
         }
     }
 
     /** Returns false, with the input still whole, in the rare case that a sample has misled it. */
-    private boolean attempt(boolean estimates) {
+    private boolean attempt(boolean firstAttempt) {
         if (run.spec.rows() instanceof Rows.Ragged) {
             int[] admitted = admit();
-            return scatterAll(Spans.LISTED_LONG, admitted[LONG_SPANS], admitted[LONG_TILES], false);
+            return admitted[LONG_SPANS] == 0
+                    || scatterRows(Spans.LISTED_LONG, admitted[LONG_SPANS], admitted[LONG_TILES], firstAttempt);
         }
         if (rows.longest() <= tuning.longestMedium()) {
-            deal(rows, Spans.EVEN_ROWS, rows.rows());
+            deal(rows, run.firstArea, Spans.EVEN_ROWS, rows.rows(), keys());
             return true;
         }
         long tiles = rows.rows() * Math.ceilDiv(rows.longest(), tuning.scatterTile());
-        return scatterAll(Spans.EVEN_ROWS, rows.rows(), tiles, estimates);
+        return scatterRows(Spans.EVEN_ROWS, rows.rows(), tiles, firstAttempt);
     }
 
     /** Sorts the ragged rows that are not long, and returns the tally of the others. */
@@ -134,56 +128,80 @@ final class RadixSort {
             Leaves.sortListed(run, rows, classes.get(i), lists.rowsOfClass(i), admitted[ROWS_OF_CLASS + i]);
         }
         if (admitted[MEDIUM_SPANS] > 0) {
-            deal(rows, Spans.LISTED_MEDIUM, admitted[MEDIUM_SPANS]);
+            deal(rows, run.firstArea, Spans.LISTED_MEDIUM, admitted[MEDIUM_SPANS], keys());
         }
         return admitted;
     }
 
-    /** Each level moves the buckets that are still long to the other area. */
-    private boolean scatterAll(Spans spans, long count, long tiles, boolean estimates) {
-        Batch unfinished = rows;
-        for (int level = 1; count > 0; level++) {
-            if (level > 1 && !lists.scattersAgain) {
-                return false;
-            }
-            byte[] pass = lists.scatter(level, spans, estimates && level == 1);
-            unfinished = scatter(unfinished, spans, count, tiles, pass);
-            deal(unfinished, Spans.LISTED_MEDIUM, lists.mostBuckets(count, tiles * tuning.scatterTile()));
-            int[] tally = run.readTally().get();
-            if (tally[OVERFLOWED] != 0) {
-                return false;
-            }
-            spans = Spans.LISTED_LONG;
-            count = tally[LONG_SPANS];
-            tiles = tally[LONG_TILES];
+    private boolean scatterRows(Spans spans, long count, long tiles, boolean firstAttempt) {
+        Batch buckets = scatter(rows, run.firstArea, spans, count, tiles, lists.firstScatter(spans, firstAttempt));
+        // Waiting for the tally pays only where it may save a deal of nothing.
+        boolean dealsAtOnce = !lists.division.expectsLongBuckets;
+        if (dealsAtOnce) {
+            dealBuckets(buckets, run.firstArea, count, tiles);
         }
+        int[] tally = run.readTally().get();
+        Optional<List<Wave>> waves =
+                tally[OVERFLOWED] == 0 ? Wave.of(run, tally[LONG_SPANS], tally[LONG_TILES]) : Optional.empty();
+        if (waves.isEmpty()) {
+            return false;
+        }
+        if (!dealsAtOnce && tally[MEDIUM_SPANS] + tally[FILLS] > 0) {
+            dealBuckets(buckets, run.firstArea, count, tiles);
+        }
+        waves.get().forEach(wave -> scatterAgain(buckets, wave));
         return true;
     }
 
-    private Batch scatter(Batch batch, Spans spans, long count, long tiles, byte[] pass) {
+    /** Each level moves the buckets that are still long to the other area. Its counts are exact. */
+    private void scatterAgain(Batch buckets, Wave wave) {
+        Batch unfinished = buckets;
+        long count = wave.spans();
+        long tiles = wave.tiles();
+        for (int level = 2; count > 0; level++) {
+            Area target = level % 2 == 0 ? wave.away() : wave.home();
+            unfinished = scatter(unfinished, target, Spans.LISTED_LONG, count, tiles, lists.laterScatter(level, wave));
+            // Before the deal, so that what follows is queued while that runs.
+            var reading = run.readTally();
+            dealBuckets(unfinished, wave.home(), count, tiles);
+            int[] tally = reading.get();
+            count = tally[LONG_SPANS];
+            tiles = tally[LONG_TILES];
+        }
+    }
+
+    private Batch scatter(Batch batch, Area target, Spans spans, long count, long tiles, byte[] pass) {
         if (spans != Spans.EVEN_ROWS) {
             run.fillTally(0);
         }
-        Area area = run.areaAfter(batch);
         launchByDigit("plan", count, batch, pass);
         launchByDigit("count", Math.min(tiles, run.kernels.groupsThatFill(tuning.planThreads())), batch, pass);
         launchByDigit("allot", count, batch, pass);
-        run.launch(Family.SPLITTING, "scatter", tiles, tuning.scatterThreads(), batch, Optional.of(area), pass);
+        run.launch(Family.SPLITTING, "scatter", tiles, tuning.scatterThreads(), batch, Optional.of(target), pass);
         launchByDigit("route", count, batch, pass);
-        return batch.in(area);
+        return batch.in(target);
     }
 
-    /** Deals into the first area, which is never the output, and sorts the leaves. */
-    private void deal(Batch batch, Spans spans, long mostSpans) {
-        long items = Math.min(run.spec.rows().keys(), rows.rows() * rows.longest());
+    /** Sorts the medium buckets, and writes the fills, of so many scattered spans and tiles. */
+    private void dealBuckets(Batch buckets, Area target, long spans, long tiles) {
+        long items = tiles * tuning.scatterTile();
+        deal(buckets, target, Spans.LISTED_MEDIUM, lists.division.mostBuckets(spans, items), Math.min(items, keys()));
+    }
+
+    private long keys() {
+        return Math.min(run.spec.rows().keys(), rows.rows() * rows.longest());
+    }
+
+    /** Deals into an area that is not the output, and sorts the leaves. */
+    private void deal(Batch batch, Area target, Spans spans, long mostSpans, long items) {
         long tiles = spans == Spans.EVEN_ROWS
                 ? mostSpans * Math.ceilDiv(rows.longest(), tuning.dealTile())
                 : items / tuning.dealTile() + mostSpans;
         int threads = spans == Spans.EVEN_ROWS ? tuning.collectThreadsFor(rows.longest()) : tuning.collectThreads();
-        int leafItems = threads * SortTuning.RUN;
+        int leafItems = threads * tuning.collectRun();
         long leaves = Math.min((long) (items / LEAF_FILL / leafItems) + mostSpans, lists.mostLeaves);
         byte[] pass = lists.deal(spans, leafItems, (int) leaves);
-        Batch dealt = batch.in(run.firstArea);
+        Batch dealt = batch.in(target);
 
         launchByDigit("plan", mostSpans, batch, pass);
         run.launch(Family.SPLITTING, "deal", tiles, tuning.dealThreads(), batch, dealt.packed(), pass);

@@ -30,6 +30,7 @@ final class ScratchLayout {
 
     final long splitters;
     final long mergeSplits;
+    final RadixWay radixWay;
     final RadixLists radixLists;
     final long bytes;
 
@@ -39,12 +40,12 @@ final class ScratchLayout {
         var space = new Space();
 
         boolean radix = plan.algorithm() == Algorithm.RADIX;
-        RadixWay way = RadixWay.of(spec, kernels);
-        boolean counted = radix && way == RadixWay.COUNTED;
+        radixWay = RadixWay.of(spec, kernels);
+        boolean counted = radix && radixWay == RadixWay.COUNTED;
         space.take(counted ? CountingSort.scratchBytes(spec) : 0, 1);
-        boolean merged = radix && way == RadixWay.SAMPLE_MERGED;
+        boolean merged = radix && radixWay == RadixWay.SAMPLE_MERGED;
         splitters = space.take(merged ? SampleMerge.mostParts(rows, kernels.tuning) : 0, SampleMerge.SPLITTER_BYTES);
-        radixLists = new RadixLists(space, kernels, spec, radix && way == RadixWay.SPLIT ? rows : Rows.one(0));
+        radixLists = new RadixLists(space, kernels, spec, radix && radixWay == RadixWay.SPLIT ? rows : Rows.one(0));
 
         boolean network = plan.algorithm() == Algorithm.BITONIC || plan.algorithm() == Algorithm.ODD_EVEN;
         long survivors = Selection.mostSurvivors(spec, kernels);
@@ -52,10 +53,11 @@ final class ScratchLayout {
         boolean inLeaves = !network && rows.longest() <= kernels.tuning.largestLeaf();
         long sorted = counted || cutShort || inLeaves ? 0 : rows.keys();
         long first = network ? 0 : sorted + radixLists.estimate.extraItems();
-        long second = radix && !radixLists.scattersAgain ? 0 : sorted;
+        long second = radix ? 0 : sorted;
         int itemBytes = kernels.format.packedBytes();
+        space.take(radixLists.division.headroom, itemBytes);
         firstArea = space.take(Math.max(survivors, first), itemBytes);
-        secondArea = (radix ? RadixSort.outputsHoldItems(spec) : spec.allowsInPlace())
+        secondArea = (radix ? Division.outputsHoldItems(spec) : spec.allowsInPlace())
                 ? OptionalLong.empty()
                 : OptionalLong.of(space.take(Math.max(survivors, second), itemBytes));
 

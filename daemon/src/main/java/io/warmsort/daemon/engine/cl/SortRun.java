@@ -7,6 +7,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import io.warmsort.daemon.engine.SortArrays;
 import io.warmsort.daemon.job.Cancellation;
 import io.warmsort.daemon.job.SortSpec;
+import io.warmsort.daemon.memory.Storage;
 import io.warmsort.daemon.plan.ItemFormat;
 import io.warmsort.daemon.plan.SortPlan;
 import io.warmsort.ffi.opencl.ClBuffer;
@@ -64,6 +65,10 @@ final class SortRun {
         firstArea = new Area(scratch, layout.firstArea);
         Area output = spec.stable() ? ends.indices() : ends.sortedKeys();
         secondArea = layout.secondArea.isPresent() ? new Area(scratch, layout.secondArea.getAsLong()) : output;
+    }
+
+    Storage scratch() {
+        return arrays.scratch();
     }
 
     /** Where a batch's items can go next. The input may be the second area itself, so the first comes first. */

@@ -9,8 +9,13 @@ final class Space {
     /** Returns the part's offset. */
     long take(long entries, int entryBytes) {
         long offset = used;
-        used += Math.ceilDiv(entries * entryBytes, ALIGNMENT) * ALIGNMENT;
+        used += aligned(entries * entryBytes);
         return offset;
+    }
+
+    /** So many entries of any size end where a part may start. */
+    static long aligned(long entries) {
+        return Math.ceilDiv(entries, ALIGNMENT) * ALIGNMENT;
     }
 
     long used() {

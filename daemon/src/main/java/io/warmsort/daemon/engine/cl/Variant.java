@@ -44,9 +44,10 @@ record Variant(ItemFormat format, SortTuning tuning, boolean ptx) {
         if (!LEAN_FAMILIES.contains(family)) {
             return 64;
         }
+        boolean twoWindows = family == Family.COLLECTING && tuning.collectWindows() == 2;
         return switch (format.localBytes()) {
-            case 4 -> 32;
-            case 8 -> 40;
+            case 4 -> twoWindows ? 40 : 32;
+            case 8 -> twoWindows ? 64 : 40;
             default -> 64;
         };
     }
@@ -55,12 +56,12 @@ record Variant(ItemFormat format, SortTuning tuning, boolean ptx) {
         var source = new KernelSource(format)
                 // A required size would override the limit on registers.
                 .define("GROUP_SIZE(threads)", ptx ? "" : "__attribute__((reqd_work_group_size(threads, 1, 1)))")
-                .define("RUN", SortTuning.RUN)
+                .define("RUN", family == Family.COLLECTING ? tuning.collectRun() : SortTuning.RUN)
                 .define("SHORT_ROW", Leaves.SHORT_ROW)
                 .define("PLAIN_THREADS", Kernels.PLAIN_THREADS)
                 .define("MOST_THREADS", tuning.mostThreads())
                 .include("thread.cl", "rows.cl", "io.cl", ptx ? "group_nvidia.cl" : "group_portable.cl")
-                .include("line.cl", "tile_merge.cl", "tile_spread.cl", "tile_sort.cl");
+                .include("line.cl", "tile_merge.cl", "tile_bins.cl", "tile_spread.cl", "tile_sort.cl");
         switch (family) {
             case LEAVES -> Leaves.addTo(source, tuning);
             case SPLITTING -> RadixSort.addSplitting(source, tuning);

@@ -112,8 +112,8 @@ class OpenClEngineTest {
     void aVariantThatTheDeviceCannotRunGivesWayToTheNext() {
         ItemFormat format = ItemFormat.keys(4);
         var portable = new Variant(format, SortTuning.portable(format), false);
-        var impossible =
-                new Variant(format, new SortTuning(256, 256, 16, 256, 540, 1 << 17, 256, 256, List.of(8192), 1), false);
+        var impossible = new Variant(
+                format, new SortTuning(256, 256, 16, 256, 540, 1 << 17, 1, 256, 256, List.of(8192), 1), false);
         try (var stuck = OpenClEngine.open(TestDevice.device(), _ -> List.of(impossible))) {
             assertThatThrownBy(() -> SortChecks.assertSortsAll(stuck, Algorithm.RADIX, KeyType.F32, 1))
                     .isInstanceOf(DriverException.class);

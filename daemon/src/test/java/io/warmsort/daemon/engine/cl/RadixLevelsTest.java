@@ -10,6 +10,7 @@ import io.warmsort.daemon.job.Nans;
 import io.warmsort.daemon.job.SortSpec;
 import io.warmsort.daemon.plan.SortPlan;
 import io.warmsort.workloads.Distribution;
+import io.warmsort.workloads.KeySource;
 import io.warmsort.workloads.KeyType;
 import io.warmsort.workloads.Layout;
 import io.warmsort.workloads.LinearCheck;
@@ -17,10 +18,12 @@ import io.warmsort.workloads.SortTask;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The paths of the radix sort that only huge or unlucky rows take, reached by giving it few digits. */
 class RadixLevelsTest {
@@ -55,10 +58,32 @@ class RadixLevelsTest {
         RADIX.verify(SortTask.of(KeyType.F32, new Layout.Axis(3, 4001, 1)), distribution);
     }
 
+    /** Rows with short ones between them, whose waves leave gaps. */
+    @ParameterizedTest
+    @EnumSource(names = {"UNIFORM", "ZIPF", "MOSTLY_ZEROS"})
+    void scattersSeveralRowsInWaves(Distribution distribution) {
+        var rows = Layout.Segments.ofLengths(LongStream.of(70_000, 3, 4000, 450_001, 900, 30_000));
+        RADIX.verify(SortTask.of(KeyType.F32, rows).indices(4), distribution);
+        RADIX.verify(SortTask.of(KeyType.F32, rows).limit(300_000), distribution);
+    }
+
+    /** The sample fits a line, under which this bucket is too long to deal. The first has no free memory before it. */
+    @ParameterizedTest
+    @ValueSource(ints = {0, 5})
+    void copesWithOneLongBucket(int bucket) {
+        int count = 448_000;
+        KeySource bump = (_, index, _, random) ->
+                index % 33 == 0 ? (long) bucket << 29 | random.nextLong(1L << 29) : random.nextLong(1L << 32);
+        for (int i = 0; i < 3; i++) {
+            RADIX.verify(SortTask.of(KeyType.U32, Layout.flat(count)).indices(4), bump);
+        }
+    }
+
     @Test
-    void startsAgainWhenABucketIsTooLongToDeal() {
-        assertSometimesStartsAgain(
-                SortTask.of(KeyType.F32, Layout.flat(448_000)).indices(4), Distribution.NORMAL);
+    void needsNoSecondCopyToScatterTwice() {
+        long count = 100_000_000;
+        SortSpec spec = Sorter.spec(SortTask.of(KeyType.F32, Layout.flat(count)).indices(4), Nans.LAST);
+        assertThat(ENGINE.scratchBytes(SortPlan.of(spec, Algorithm.RADIX))).isLessThan(count * Long.BYTES * 3 / 2);
     }
 
     @Test

@@ -33,7 +33,8 @@ final class TestDevice {
      */
     static List<Variant> fewDigits(ItemFormat format) {
         List<Integer> leafThreads = SortTuning.portable(format).leafThreads();
-        var tuning = new SortTuning(256, 256, 4, 8, 270, 56_000, 64, 128, leafThreads, 1);
+        int windows = SortTuning.large(format).collectWindows();
+        var tuning = new SortTuning(256, 256, 4, 8, 270, 56_000, windows, 64 / windows, 128 / windows, leafThreads, 1);
         return List.of(new Variant(format, tuning, false));
     }
 
