@@ -27,7 +27,6 @@ final class TableReader {
     private final Set<DecimalMark> provenMarks = EnumSet.noneOf(DecimalMark.class);
     private long linesWritten;
     private @Nullable Row firstWithThousands;
-    private @Nullable Row last;
 
     private TableReader(TableLayout layout, boolean namedAsTable) {
         this.layout = layout;
@@ -50,9 +49,6 @@ final class TableReader {
             reader.copyColumn(rows.all().iterator());
             DecimalMark mark = options.decimal() != null ? options.decimal() : reader.decimalMark(rows.head());
             ArrayFile column = NumberReader.read(reader.blocks, dtype, mark);
-            if (reader.last != null && Totals.areIn(reader.last, reader.blocks)) {
-                throw reader.last.refusal("looks like a row of totals, not data: remove it");
-            }
             return layout.holdsMore() ? column.asPartOfTable() : column;
         } catch (CsvParseException e) {
             Throwable cause = e.getCause() == null ? e : e.getCause();
@@ -64,6 +60,7 @@ final class TableReader {
     private void copyColumn(Iterator<Row> rows) throws LineException {
         long emptyCells = 0;
         Row first = null;
+        Row last = null;
         while (rows.hasNext()) {
             Row row = rows.next();
             if (row.line() < layout.firstLine()) {
@@ -82,6 +79,9 @@ final class TableReader {
             copyCell(row);
         }
         blocks.add(block.toString());
+        if (last != null && Totals.areIn(last, blocks)) {
+            throw last.refusal("looks like a row of totals, not data: remove it");
+        }
     }
 
     /** Either the header or the rows may end with a spare separator. Any other difference may have moved the cells. */

@@ -46,7 +46,8 @@ class TableTest {
                     Rows,2//id,price/a,3/b,1                | price | 3 1
                     sep=;/id;price/a;3/b;1                  | 2     | 3 1
                     id,price//a,3// /b,1/,/,//              | price | 3 1
-                    film,price/Up,3/Total Recall,1          | price | 3 1
+                    film,n/a,1/b,2/Total Recall,3           | n     | 1 2 3
+                    film,n/a,1/b,2/c,3/Total Recall,4       | n     | 1 2 3 4
                     id,price                                | price | ``
                     id,price/a,1e5/b,NaN/c,-inf/d,          | price | 100000.0 nan -inf nan
                     id,price/a,/,/c,9007199254740993        | price | nan nan 9007199254740993
@@ -85,7 +86,7 @@ class TableTest {
                     price,note/3,/1,234,              | price | line 3: "1,234," has 3 cells
                     price,id/3,a/1                    | price | line 3: "1" has 1 cell, but line 1 has 2
                     id,price/a,3/b,1/Total,4          | price | line 4: "Total,4" looks like a row of totals
-                    id;n/a;3,5/b;/c;1/Total sales;4,5 | n     | line 5: "Total sales;4,5" looks like a row of totals
+                    i;n/a;3,5/b;/c;1/d;2/Sum EU;6,5   | n     | line 6: "Sum EU;6,5" looks like a row of totals
                     ,a,3/,Total,3                     | 3     | line 2: ",Total,3" looks like a row of totals
                     ,0/0,3.5/1,1.5                    | 2     | line 1: ",0" could be a header or data
                     n>rate/1.234>1,5/987>2,5          | n     | line 2: "1.234" could be thousands or a fraction
