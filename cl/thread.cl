@@ -32,7 +32,7 @@ INLINE void sort_three(Item* a, Item* b, Item* c) {
   put_in_order(a, b);
 }
 
-// The items that a network sorts. It is odd, so that threads' windows start in different local memory banks.
+// The items that a network sorts. It is odd, so that neighbouring windows start in different local memory banks.
 #define WINDOW 9
 
 // A thread holds RUN items of a tile.

@@ -45,7 +45,9 @@ final class Division {
         int steadyDigits = Math.min(tuning.largestLeaf() / STEADY_SAMPLES, tuning.scatterDigits());
         firstDigits = firstDigits(wanted, inWaves ? steadyDigits : leastScatterDigits);
         long ample = Math.min(AMPLE_HEADROOM_BYTES / kernels.format.packedBytes(), longest / 3);
-        headroom = inWaves ? Space.aligned(Math.max(2 * longest / steadyDigits, ample)) : 0;
+        // Without indices to part it, one key may take two and a half shares before it is filled and not moved.
+        int shares = kernels.format.indexed() ? 2 : 3;
+        headroom = inWaves ? Space.aligned(Math.max(shares * longest / steadyDigits, ample)) : 0;
 
         // A longer bucket is as rare, and only gets longer digits.
         long longestSpan = scatters && rows instanceof Rows.Even ? 2 * longest / firstDigits : longest;

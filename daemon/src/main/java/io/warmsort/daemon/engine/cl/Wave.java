@@ -38,7 +38,10 @@ record Wave(int firstSpan, int spans, long tiles, long shift, Area away, Area ho
      * @return empty if a bucket finds too little room there
      */
     static Optional<List<Wave>> of(SortRun run, int spans, long tiles) {
-        if (spans == 0 || Division.outputsHoldItems(run.spec)) {
+        if (spans == 0) {
+            return Optional.of(List.of());
+        }
+        if (Division.outputsHoldItems(run.spec)) {
             return Optional.of(List.of(new Wave(0, spans, tiles, 0, run.secondArea, run.firstArea)));
         }
         RadixLists lists = run.layout.radixLists;

@@ -79,6 +79,13 @@ class RadixLevelsTest {
         }
     }
 
+    /** The least key is too rare to be filled, and so moves in a bucket of nearly two and a half times the mean. */
+    @Test
+    void makesHeadroomForTheLongestBucketOfOneKey() {
+        KeySource saturated = (_, index, count, random) -> index < count * 3 / 10 ? 0 : random.nextLong(1L << 32);
+        RADIX.verify(SortTask.of(KeyType.U32, Layout.flat(1 << 25)).limit(20_000), saturated);
+    }
+
     @Test
     void needsNoSecondCopyToScatterTwice() {
         long count = 100_000_000;
