@@ -84,14 +84,44 @@ INLINE Spot stretch(Spot spot, local const uint* starts, IndexLine indices, loca
   return (Spot){history | (start + mul_hi(spot.within, held)), spot.within * held};
 }
 
+// In a tile of one key, the indices stand in for it while the items find their bins.
+typedef struct {
+  bool made;
+  Key key;
+} Loan;
+
+// A loop, since each barrier under a condition doubles the time that PoCL takes to compile.
+INLINE Loan fit_range_or_borrow(Key* low, Key* high, Item* items, uint threads, local GroupScratch* group) {
+  Loan loan = {false, 0};
+#if INDEXED
+  bool borrows;
+  ROLLED do {
+    KEEP_BRANCHES_APART;
+    fit_range(low, high, items, threads, group);
+    borrows = (*low == *high) & !loan.made;
+    loan = (Loan){loan.made | borrows, borrows ? *low : loan.key};
+    UNROLLED for (int j = 0; j < RUN; j++) items[j].key = borrows ? items[j].index : items[j].key;
+    sync_group();
+  } while (borrows);
+#else
+  fit_range(low, high, items, threads, group);
+#endif
+  return loan;
+}
+
+INLINE Item repaid(Item item, Loan loan) {
+  item.key = loan.made ? loan.key : item.key;
+  return item;
+}
+
 // The items wait in the tile meanwhile, which frees their registers.
-INLINE void stretch_and_place(Item* items, uint count, Line line, uint threads, local Item* tile, local uint* bins,
-                              local GroupScratch* group) {
+INLINE void stretch_and_place(Item* items, uint count, Line line, Loan loan, uint threads, local Item* tile,
+                              local uint* bins, local GroupScratch* group) {
   KEEP_BRANCHES_APART;
   Spot spots[RUN];
   IndexLine indices = {0, 0};
   local Item* parked = tile + first_place();
-  FOR_PLACED(j, count, parked[j * ROW] = items[j]);
+  FOR_PLACED(j, count, parked[j * ROW] = repaid(items[j], loan));
   UNROLLED for (int j = 0; j < RUN; j++) spots[j] = spot_on(line, items[j].key);
 #if INDEXED
   indices = add_indices(spots, items, line, threads, group);
@@ -113,20 +143,6 @@ INLINE void stretch_and_place(Item* items, uint count, Line line, uint threads, 
   sync_group();
 }
 
-// If all keys are equal, their indices stand in for them. Returns whether they do.
-INLINE bool borrow_indices(Item* items, Key* low, Key* high, uint threads, local GroupScratch* group) {
-#if INDEXED
-  if (*low == *high) {
-    KEEP_BRANCHES_APART;
-    UNROLLED for (int j = 0; j < RUN; j++) items[j].key = items[j].index;
-    sync_group();
-    find_range(low, high, 0, 0, items, threads, group);
-    return true;
-  }
-#endif
-  return false;
-}
-
 // Puts the items into the tile in the order of their bins. Returns whether a bin may still be out of order.
 INLINE bool spread_items(Item* items, uint count, uint threads, local Item* tile, local uint* bins,
                          local GroupScratch* group) {
@@ -135,22 +151,15 @@ INLINE bool spread_items(Item* items, uint count, uint threads, local Item* tile
   if (t < TILE_SPARE) tile[count + t] = last_item();
   if (t == 0) bins[threads * BIN_WORDS] = count;
   Key low, high;
-  fit_range(&low, &high, items, threads, group);
-  Key only_key = low;
-  bool borrowed = borrow_indices(items, &low, &high, threads, group);
+  Loan loan = fit_range_or_borrow(&low, &high, items, threads, group);
   Line line = line_over(low, high, TILE_BINS(threads));
   bool bins_suffice = !INDEXED && high - low < TILE_BINS(threads) / 2;
 
   FOR_PLACED(j, count, bump_bin(bins, bin_within(line, items[j].key)));
   sync_group();
   bool crowded = group_count(counts_to_starts(bins, threads, group) && !bins_suffice, threads, group) > 0;
-  if (!crowded) FOR_PLACED(j, count, tile[bump_bin(bins, bin_within(line, items[j].key))] = items[j]);
+  if (!crowded) FOR_PLACED(j, count, tile[bump_bin(bins, bin_within(line, items[j].key))] = repaid(items[j], loan));
   sync_group();
-  if (crowded) stretch_and_place(items, count, line, threads, tile, bins, group);
-  if (borrowed) {
-    KEEP_BRANCHES_APART;
-    FOR_PLACED(j, count, tile[first_place() + j * ROW].key = only_key);
-    sync_group();
-  }
+  if (crowded) stretch_and_place(items, count, line, loan, threads, tile, bins, group);
   return !bins_suffice;
 }
