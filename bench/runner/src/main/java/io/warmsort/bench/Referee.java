@@ -82,6 +82,8 @@ final class Referee {
         if (heat.timing() == Timing.DEVICE) {
             if (warmDevices.add(maker)) {
                 runFor(trial, DEVICE_WARM_UP);
+                // A client that is still being compiled lets the daemon's core fall asleep between its calls.
+                warmUp(trial, maker);
             }
         } else if (heat.rounds() > 1) {
             if (warmJobs.add(maker + " " + heat.cell().label().job())) {
