@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
+import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -73,7 +74,12 @@ public final class Daemon implements AutoCloseable {
                 }
                 if (warm.stream().anyMatch(Inventory.Entry::gpu)
                         && drivers.stream().anyMatch(Driver::timed)) {
-                    Practice.run(daemon.scheduler);
+                    Practice.run(
+                            daemon.scheduler,
+                            warm.stream()
+                                    .filter(device -> device.gpu() && device.sorts())
+                                    .map(Inventory.Entry::engine)
+                                    .collect(Collectors.toSet()));
                 }
             }
             if (config.metrics().isPresent()) {

@@ -7,6 +7,7 @@ import io.grpc.ManagedChannel;
 import io.grpc.StatusException;
 import io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder;
 import io.grpc.netty.shaded.io.netty.channel.ChannelOption;
+import io.warmsort.daemon.job.EngineKind;
 import io.warmsort.daemon.job.Limits;
 import io.warmsort.daemon.schedule.Scheduler;
 import io.warmsort.protocol.Address;
@@ -28,6 +29,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
@@ -38,18 +40,25 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Makes calls to the daemon over a private socket before it listens. Until the JIT has compiled a call's path, that
- * takes several times as long as the GPU's part of a small job.
+ * takes several times as long as the GPU's part of a small job. The last calls are timed, as {@link Detours}.
  */
-public final class Practice {
+public final class Practice implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Practice.class);
     private static final Duration LENGTH = Duration.ofMillis(1500);
     private static final int CLIENTS = 3;
     private static final int SORTS_PER_STREAM = 8;
 
+    private final ManagedChannel channel;
     private final WarmsortGrpc.WarmsortBlockingV2Stub stub;
     private final ByteString chunk;
 
-    private Practice(ManagedChannel channel) {
+    private Practice(Address address) {
+        var builder =
+                (NettyChannelBuilder) Grpc.newChannelBuilder(address.toString(), InsecureChannelCredentials.create());
+        // Netty warns of this TCP option on a Unix socket.
+        channel = builder.withOption(ChannelOption.SO_KEEPALIVE, null)
+                .directExecutor()
+                .build();
         stub = WarmsortGrpc.newBlockingV2Stub(channel).withDeadlineAfter(1, TimeUnit.MINUTES);
         byte[] keys = new byte[Wire.CHUNK_BYTES];
         new Random(1).nextBytes(keys);
@@ -57,42 +66,45 @@ public final class Practice {
     }
 
     /** A failure only leaves the first jobs slower. */
-    public static void run(Scheduler scheduler) {
+    public static void run(Scheduler scheduler, Set<EngineKind> gpus) {
         try {
             Path folder = Files.createTempDirectory("warmsort");
             var listeners = new Listeners(scheduler, Limits.DEFAULT, new Gate(Access.LOCAL, List.of()));
             try (var clients = Executors.newFixedThreadPool(CLIENTS)) {
                 Address address = listeners.listen(new Address.Unix(folder.resolve("practice")));
                 Callable<Boolean> client = () -> {
-                    call(address);
+                    try (var practice = new Practice(address)) {
+                        practice.callUntil(System.nanoTime() + LENGTH.toNanos());
+                    }
                     return true;
                 };
                 for (Future<Boolean> outcome : clients.invokeAll(Collections.nCopies(CLIENTS, client))) {
                     outcome.get();
                 }
+                try (var alone = new Practice(address)) {
+                    scheduler.weighTinySorts(Detours.measure(alone.stub, alone.tinySort(), gpus));
+                }
             } finally {
                 listeners.stop();
                 Files.delete(folder);
             }
-        } catch (IOException | ExecutionException e) {
+        } catch (IOException | ExecutionException | StatusException e) {
             LOG.info("The first jobs will be slower, as practising them failed: {}", e.getMessage());
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
     }
 
-    private static void call(Address address) throws StatusException, InterruptedException {
-        var builder =
-                (NettyChannelBuilder) Grpc.newChannelBuilder(address.toString(), InsecureChannelCredentials.create());
-        // Netty warns of this TCP option on a Unix socket.
-        ManagedChannel channel = builder.withOption(ChannelOption.SO_KEEPALIVE, null)
-                .directExecutor()
+    @Override
+    public void close() {
+        channel.shutdownNow();
+    }
+
+    private SortRequest tinySort() {
+        int count = Scheduler.DETOUR_KEYS;
+        return SortRequest.newBuilder()
+                .setKeys(keys(count).setRaw(chunk.substring(0, count * Integer.BYTES)))
                 .build();
-        try {
-            new Practice(channel).callUntil(System.nanoTime() + LENGTH.toNanos());
-        } finally {
-            channel.shutdownNow();
-        }
     }
 
     private void callUntil(long endNanos) throws StatusException, InterruptedException {
@@ -104,9 +116,7 @@ public final class Practice {
         var input = BufferSlice.newBuilder().setId(id);
         var output = BufferSlice.newBuilder().setId(id).setOffset(chunk.size());
         var range = BufferRange.newBuilder().setId(id).setLength(chunk.size());
-        SortRequest tiny = SortRequest.newBuilder()
-                .setKeys(keys(1000).setRaw(chunk.substring(0, 4000)))
-                .build();
+        SortRequest tiny = tinySort();
         while (System.nanoTime() - endNanos < 0) {
             stream(
                     RunRequest.newBuilder().setWrite(range),

@@ -61,7 +61,7 @@ final class Reports {
                 .build();
     }
 
-    private static Engine engine(EngineKind kind) {
+    static Engine engine(EngineKind kind) {
         return Engine.valueOf("ENGINE_" + kind.name());
     }
 }

@@ -2,6 +2,7 @@ package io.warmsort.daemon.schedule;
 
 import io.warmsort.daemon.job.BufferRequest;
 import io.warmsort.daemon.job.Caller;
+import io.warmsort.daemon.job.EngineKind;
 import io.warmsort.daemon.job.JobException;
 import io.warmsort.daemon.job.JobStats;
 import io.warmsort.daemon.job.Limits;
@@ -20,6 +21,7 @@ import io.warmsort.daemon.memory.Buffer;
 import io.warmsort.daemon.memory.Buffers;
 import io.warmsort.daemon.memory.Region;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -34,6 +36,8 @@ import java.util.function.IntConsumer;
  * method returns, the job holds no memory.
  */
 public final class Scheduler implements AutoCloseable {
+    public static final int DETOUR_KEYS = 1024;
+
     private static final Duration IDLE_MEMORY_AGE = Duration.ofSeconds(30);
 
     private final Devices devices;
@@ -61,9 +65,16 @@ public final class Scheduler implements AutoCloseable {
 
     /** Before any job: opens, checks and measures the devices. */
     public Inventory warmUp() {
-        Inventory warm = devices.warmUp();
-        tinySorts.yieldTo(devices.all());
-        return warm;
+        return devices.warmUp();
+    }
+
+    /**
+     * Lets GPUs take the tiny sorts that they finish sooner.
+     *
+     * @param detours how much longer than the CPU each engine took over a client's sort of {@link #DETOUR_KEYS} i32 keys
+     */
+    public void weighTinySorts(Map<EngineKind, Duration> detours) {
+        tinySorts.yieldTo(devices.all(), detours);
     }
 
     public JobStats sort(Caller caller, SortJob job, Consumer<SortResults> delivery) {

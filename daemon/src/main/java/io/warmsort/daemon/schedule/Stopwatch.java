@@ -6,11 +6,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.TreeMap;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executors;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongFunction;
-import java.util.stream.LongStream;
 
 /** Times short jobs as a client meets them: the thread asleep and the device idle, which a tight loop would hide. */
 final class Stopwatch {
@@ -20,7 +17,6 @@ final class Stopwatch {
     private static final int OVERHEAD_FACTOR = 4;
     private static final Duration REST = Duration.ofNanos(250_000);
     private static final int REPEATS = 5;
-    private static final int HAND_OVERS = 9;
 
     /** One way to do a job of any size, and its times so far. */
     private record Way(LongFunction<Runnable> jobs, TreeMap<Long, Long> points) {
@@ -52,19 +48,6 @@ final class Stopwatch {
             going.removeIf(Way::isProportional);
         }
         return all.stream().map(way -> new Curve(way.points())).toList();
-    }
-
-    /** Waking another thread, and being woken by it. */
-    static Duration handOver() {
-        try (var other = Executors.newSingleThreadExecutor()) {
-            Runnable thereAndBack =
-                    () -> CompletableFuture.runAsync(() -> {}, other).join();
-            long[] nanos = LongStream.generate(() -> quickest(List.of(thereAndBack))[0])
-                    .limit(HAND_OVERS)
-                    .sorted()
-                    .toArray();
-            return Duration.ofNanos(nanos[HAND_OVERS / 2]);
-        }
     }
 
     private static long[] quickest(List<Runnable> jobs) {

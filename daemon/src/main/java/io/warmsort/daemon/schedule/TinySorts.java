@@ -48,30 +48,45 @@ final class TinySorts {
         engine = cpu.engine(SortEngine.class);
     }
 
+    /** A GPU, and how much longer than the CPU it took over a client's sort of {@link Scheduler#DETOUR_KEYS} keys. */
+    record Rival(Speeds speeds, Duration detour) {}
+
     /** From now on, leaves to the other devices what one of them was measured to do sooner. */
-    void yieldTo(List<Device> devices) {
-        List<Speeds> gpus = devices.stream()
-                .filter(device -> !device.equals(cpu) && device.serves(SortEngine.class))
-                .flatMap(device -> device.speeds().stream())
+    void yieldTo(List<Device> devices, Map<EngineKind, Duration> detours) {
+        List<Rival> gpus = devices.stream()
+                .filter(device -> device.serves(SortEngine.class))
+                .flatMap(device -> device.speeds().stream()
+                        .flatMap(speeds -> Stream.ofNullable(
+                                        detours.get(device.facts().engine()))
+                                .map(detour -> new Rival(speeds, detour))))
                 .toList();
-        cpu.speeds().ifPresent(own -> {
-            // A job on another thread pays this too, and the devices' speeds leave it out.
-            long handOver = Stopwatch.handOver().toNanos();
-            mostKeys = Stream.of(Workload.values())
-                    .filter(Workload::sorts)
-                    .collect(toMap(workload -> workload, workload -> mostKeys(workload, own, gpus, handOver)));
-        });
+        cpu.speeds()
+                .ifPresent(own -> mostKeys = Stream.of(Workload.values())
+                        .filter(Workload::sorts)
+                        .collect(toMap(workload -> workload, workload -> mostKeys(workload, own, gpus))));
     }
 
-    static int mostKeys(Workload workload, Speeds own, List<Speeds> gpus, long handOver) {
+    static int mostKeys(Workload workload, Speeds own, List<Rival> gpus) {
         for (int keys = MOST_KEYS; keys > 0; keys -= KEYS_PER_STEP) {
-            SortSpec sample = workload.sampleSort(keys);
-            Demand demand = Demand.ofSort(sample, sample.outputRows().keys(), Transport.INLINE);
-            if (gpus.stream().allMatch(gpu -> own.nanos(demand) <= gpu.nanos(demand) + (double) handOver)) {
+            Demand demand = inline(workload, keys);
+            if (gpus.stream()
+                    .allMatch(gpu -> growth(own, demand)
+                            <= growth(gpu.speeds(), demand)
+                                    + (double) gpu.detour().toNanos())) {
                 return keys;
             }
         }
         return 0;
+    }
+
+    /** How much longer it takes than the sort that the detours were timed with. */
+    private static double growth(Speeds speeds, Demand demand) {
+        return speeds.nanos(demand) - speeds.nanos(inline(Workload.KEYS, Scheduler.DETOUR_KEYS));
+    }
+
+    private static Demand inline(Workload workload, int keys) {
+        SortSpec sample = workload.sampleSort(keys);
+        return Demand.ofSort(sample, sample.outputRows().keys(), Transport.INLINE);
     }
 
     /** Does nothing unless the job is tiny. */

@@ -22,6 +22,7 @@ import io.warmsort.v1.RunRequest;
 import io.warmsort.v1.Stats;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
 
@@ -86,6 +87,16 @@ class MeasuredChoiceTest extends DaemonFixture {
         start(256 * MIB, 256 * MIB, timed(vulkan));
         assertThat(sorterOf(20)).endsWith("Arrays.sort");
         assertThat(matcherOf(2, MatchOptions.newBuilder())).isEqualTo(Engine.ENGINE_CPU);
+    }
+
+    @Test
+    void aDetourIsWhatAClientWaitsLongerThanForTheCpu() throws Exception {
+        vulkan.pretence = _ -> SLOW.multipliedBy(10);
+        startWithGpu();
+        var tiny = sortOf(array(U32, 64).setRaw(zeros(256))).build();
+        assertThat(Detours.measure(client.stub, tiny, Set.of(EngineKind.VULKAN)))
+                .hasEntrySatisfying(
+                        EngineKind.VULKAN, detour -> assertThat(detour).isGreaterThan(SLOW));
     }
 
     @Test
