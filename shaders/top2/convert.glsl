@@ -1,6 +1,7 @@
 // Turns raw rows into the form that the scan multiplies, and checks them on the way. A team of neighbouring places
 // shares a row. An invocation keeps what it finds until it reports.
 #extension GL_EXT_integer_dot_product : require
+#extension GL_KHR_memory_scope_semantics : require
 #extension GL_KHR_shader_subgroup_arithmetic : require
 #extension GL_KHR_shader_subgroup_vote : require
 #include "floats.glsl"
@@ -121,7 +122,9 @@ uint finishRow(uint row, Share share) {
 void reportRejection(Words rejected) {
   if (FROM_F32 && subgroupAny(rejection != 0)) {
     uint first = subgroupMax(rejection);
-    if (subgroupElect() && first > rejected.at[0]) atomicMax(rejected.at[0], first);
+    if (subgroupElect() && first > atomicLoad(rejected.at[0], gl_ScopeDevice, 0, gl_SemanticsRelaxed)) {
+      atomicMax(rejected.at[0], first);
+    }
   }
   rejection = 0;
 }
