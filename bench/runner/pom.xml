@@ -30,6 +30,13 @@
       <groupId>org.xerial</groupId>
       <artifactId>sqlite-jdbc</artifactId>
     </dependency>
+
+    <dependency>
+      <groupId>io.warmsort</groupId>
+      <artifactId>warmsort-daemon</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
