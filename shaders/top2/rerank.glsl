@@ -74,14 +74,19 @@ void listCandidates(uint query, uint lane, uint limit) {
   }
 }
 
+// A subgroup that parts is sure to meet again only where the whole work-group came together. So all make every round,
+// and only regular rows, whose loads do not branch, let an idle subgroup skip its part.
 void measureList(uint groupQuery, bool anyTiny) {
   uint count = min(listed, CAPACITY), crew = gl_SubgroupInvocationID / CREW;
-  for (uint first = gl_SubgroupID * gl_SubgroupSize / CREW; first < count; first += gl_WorkGroupSize.x / CREW) {
-    // Crews past the end measure the last item again, which keeps the subgroup together.
-    uint item = min(first + crew, count - 1);
-    Address queryRow = element(rawQueries, groupQuery + (links[item] >> 16), 4 * width);
-    Key key = referenceKey(queryRow, element(rawTrain, rows[item], 4 * width), width, anyTiny);
-    if (first + crew < count && gl_SubgroupInvocationID % CREW == 0) keys[item] = key;
+  for (uint done = 0; done < count; done += gl_WorkGroupSize.x / CREW) {
+    uint first = done + gl_SubgroupID * gl_SubgroupSize / CREW;
+    if (!REGULAR || first < count) {
+      // Crews past the end measure the last item again.
+      uint item = min(first + crew, count - 1);
+      Address queryRow = element(rawQueries, groupQuery + (links[item] >> 16), 4 * width);
+      Key key = referenceKey(queryRow, element(rawTrain, rows[item], 4 * width), width, anyTiny);
+      if (first + crew < count && gl_SubgroupInvocationID % CREW == 0) keys[item] = key;
+    }
   }
 }
 
