@@ -18,6 +18,7 @@ import java.util.Collections;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
 import org.lwjgl.system.MemoryUtil;
 import org.lwjgl.vulkan.VK;
@@ -62,10 +63,16 @@ final class DriverCalls {
 
     private static volatile Fault fault = Fault.NONE;
 
+    /** Told of each call that has returned. */
+    static volatile BiConsumer<String, long[]> observer = (_, _) -> {};
+
     private DriverCalls() {}
 
     /** Before either driver is used. */
     static void install() {
+        if (!STUBS.isEmpty()) {
+            return;
+        }
         ClInterposer.install(DriverCalls::stub);
 
         // The first instance loads the library, whose entry points LWJGL then fetches again through these stubs.
@@ -158,6 +165,7 @@ final class DriverCalls {
         if (succeeded && wanted && MAKES.matcher(function).matches()) {
             count(function, 1);
         }
+        observer.accept(function, arguments);
         return result;
     }
 

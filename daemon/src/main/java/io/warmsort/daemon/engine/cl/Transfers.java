@@ -12,11 +12,13 @@ import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 
 /**
  * Moves bytes to and from a device while its kernels run: by DMA if they lie in pinned memory, and otherwise through a
@@ -50,12 +52,12 @@ final class Transfers {
     private final ClQueue uploads;
     private final ClQueue downloads;
     private final PinnedPieces<Optional<ClBuffer>> pinned;
+    private final BufferQueues bufferQueues = new BufferQueues();
     private final AtomicInteger dmas = new AtomicInteger();
     private final Queue<MemorySegment> idle = new ConcurrentLinkedQueue<>();
     private final Semaphore available = new Semaphore(BLOCKS, true);
 
     Transfers(Resources resources, ClContext context, Duration timeLimit) {
-
         queue = resources.add(new ClQueue(context, timeLimit));
         uploads = resources.add(new ClQueue(context, timeLimit));
         downloads = resources.add(new ClQueue(context, timeLimit));
@@ -83,18 +85,18 @@ final class Transfers {
     }
 
     void write(ClBuffer target, long offset, MemorySegment source) {
-        if (!byDma(source, uploads, (lane, at, part) -> lane.write(target, offset + at, part))) {
+        if (!byDma(target, source, uploads, (lane, at, part) -> lane.write(target, offset + at, part))) {
             inPieces(source.byteSize(), (at, block) -> {
                 block.copyFrom(source.asSlice(at, block.byteSize()));
-                queue.write(target, offset + at, block).awaitAndClose();
+                run(List.of(target), lane -> lane.write(target, offset + at, block));
             });
         }
     }
 
     void read(ClBuffer source, long offset, MemorySegment target) {
-        if (!byDma(target, downloads, (lane, at, part) -> lane.read(source, offset + at, part))) {
+        if (!byDma(source, target, downloads, (lane, at, part) -> lane.read(source, offset + at, part))) {
             inPieces(target.byteSize(), (at, block) -> {
-                queue.read(source, offset + at, block).awaitAndClose();
+                run(List.of(source), lane -> lane.read(source, offset + at, block));
                 target.asSlice(at).copyFrom(block);
             });
         }
@@ -102,7 +104,7 @@ final class Transfers {
 
     void clearWords(ClBuffer target, long offset, long bytes) {
         if (offset + bytes < FILL_REACH_BYTES) {
-            queue.fill(target, offset, bytes, 0).awaitAndClose();
+            run(List.of(target), lane -> lane.fill(target, offset, bytes, 0));
             return;
         }
         long cleared = Math.min(bytes, BLOCK_BYTES);
@@ -114,8 +116,12 @@ final class Transfers {
 
     void copy(ClBuffer source, long offset, ClBuffer target, long targetOffset, long bytes) {
         if (bytes > 0) {
-            queue.copy(source, offset, target, targetOffset, bytes).awaitAndClose();
+            run(List.of(source, target), lane -> lane.copy(source, offset, target, targetOffset, bytes));
         }
+    }
+
+    private void run(List<ClBuffer> buffers, Function<ClQueue, ClEvent> command) {
+        bufferQueues.run(queue, buffers, lane -> command.apply(lane).awaitAndClose());
     }
 
     /** Fails if the device is lost, since a command that never ended may still reach the memory. */
@@ -125,12 +131,17 @@ final class Transfers {
     }
 
     /** Returns false, having done nothing, unless the host's side is pinned. */
-    private boolean byDma(MemorySegment host, ClQueue longLane, Dma dma) {
+    private boolean byDma(ClBuffer buffer, MemorySegment host, ClQueue longLane, Dma dma) {
         var parts = pinned.partsOf(host);
         if (parts.isEmpty()) {
             return false;
         }
-        ClQueue lane = host.byteSize() > BLOCK_BYTES ? longLane : queue;
+        ClQueue preferred = host.byteSize() > BLOCK_BYTES ? longLane : queue;
+        bufferQueues.run(preferred, List.of(buffer), lane -> inSteps(parts, lane, dma));
+        return true;
+    }
+
+    private void inSteps(List<PinnedPieces.Part<Optional<ClBuffer>>> parts, ClQueue lane, Dma dma) {
         Deque<ClEvent> running = new ArrayDeque<>();
         dmas.incrementAndGet();
         try {
@@ -152,7 +163,6 @@ final class Transfers {
                 dmas.decrementAndGet();
             }
         }
-        return true;
     }
 
     private static void awaitAllBut(int newest, Deque<ClEvent> running) {
