@@ -16,6 +16,7 @@ def files(tmp_path_factory):
     (folder / "token").write_text(f"\ufeff# the lab\r\n {TOKEN} \r\n", "utf-8")
     (folder / "unknown").write_text(TOKEN[::-1])
     (folder / "two").write_text(f"{TOKEN}\n{TOKEN}\n")
+    (folder / "returns.pem").write_bytes((folder / "alice.pem").read_bytes().replace(b"\n", b"\r"))
     return folder
 
 
@@ -50,6 +51,7 @@ def test_every_call_and_connection_carries_them(connect, files, monkeypatch):
         ({"tls_key": None}, warmsort.InvalidError, "together"),
         ({"tls_key": "bob.key"}, warmsort.InvalidError, r"bob\.key must be the unencrypted key .*alice\.pem"),
         ({"tls_ca": "token"}, warmsort.InvalidError, "tls_ca must name a PEM file"),
+        ({"tls_cert": "returns.pem"}, warmsort.InvalidError, "tls_cert must name a PEM file whose lines end in"),
         ({"tls_ca": "stranger.pem"}, warmsort.UnreachableError, "check its TLS settings"),
         ({"tls_cert": None, "tls_key": None}, warmsort.UnreachableError, "check its TLS settings"),
         ({"tls_ca": None, "tls_cert": None, "tls_key": None}, warmsort.UnreachableError, "check its TLS settings"),

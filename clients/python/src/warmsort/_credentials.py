@@ -27,8 +27,8 @@ def load(
     files = [_file("tls_ca", tls_ca), _file("tls_cert", tls_cert), _file("tls_key", tls_key)]
     roots, chain, key = (_read(file) if file else None for file in files)
     for option, pem in ("tls_ca", roots), ("tls_cert", chain), ("tls_key", key):
-        if pem is not None and b"-----BEGIN " not in pem:
-            raise InvalidError(f"{option} must name a PEM file")
+        if pem is not None and not re.search(rb"-----BEGIN [^\r\n]*\r*\n", pem):
+            raise InvalidError(f"{option} must name a PEM file whose lines end in LF or CRLF")
     if (chain is None) != (key is None):
         raise InvalidError("tls_cert and tls_key must be given together")
     if files[1] and files[2]:
