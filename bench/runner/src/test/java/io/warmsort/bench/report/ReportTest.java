@@ -74,6 +74,13 @@ class ReportTest {
         }
     }
 
+    @Test
+    void aTimeThatIsNoNumberIsRefused() {
+        String text = Json.of(report()).replaceFirst("(\"milliseconds\": \\[\\s*)[0-9.]+", "$1NaN");
+
+        assertThatThrownBy(() -> Json.parse(text)).hasMessageContaining("not the whole JSON");
+    }
+
     private Report report() {
         return new Report(1, Map.of(), Map.of(), rows, 0);
     }
