@@ -118,6 +118,7 @@ def test_a_failed_job_leaves_its_input(each_way):
         (lambda gpu: gpu.sort(["a"]), "keys is of type <U1"),
         (lambda gpu: gpu.sort([1j]), "complex128"),
         (lambda gpu: gpu.sort(3), r"axis -1 is out of range for keys of shape \(\)"),
+        (lambda gpu: gpu.sort([3], axis=None), "axis None is out of range"),
         (lambda gpu: gpu.sort(np.ma.masked_equal([1, 2], 1)), "masked"),
         (lambda gpu: gpu.sort([1], nans="middle"), "one of last, first, reject"),
         (lambda gpu: gpu.sort([1], segments=[0.0, 1.0]), "segments must hold integers"),

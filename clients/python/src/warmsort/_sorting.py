@@ -39,7 +39,7 @@ def sort(
     inputs["keys"] = as_operand("keys", keys)
     wire_type("keys", inputs["keys"].dtype)
     dtype, shape = layout_of(inputs["keys"])
-    if not -len(shape) <= axis < len(shape):
+    if axis not in range(-len(shape), len(shape)):
         raise InvalidError(f"axis {axis} is out of range for keys of shape {shape}")
     request = pb.SortRequest(
         axis=axis, descending=bool(descending), omit_keys="keys" not in outs, **request_fields(options, SortOptions)
