@@ -91,6 +91,15 @@ class FilesCommandTest {
     }
 
     @Test
+    void valuesNeverLoseTheirLeadingZeros() throws Exception {
+        shell.output("printf 'zip,k\\n90210,3\\n00501,1\\n' >zips.csv");
+
+        assertThat(failure(
+                        "./warmsort sort zips.csv --column k --values zips.csv --values-column zip --values-out z.txt"))
+                .contains("zips.csv: the value \"00501\" would lose its leading zeros");
+    }
+
+    @Test
     void stdinIsKnownByItsContent() throws Exception {
         assertThat(shell.output(
                         "printf '2,5\\r\\n1\\r\\n' | iconv -t UTF-16 | ./warmsort sort - --dtype f32 --decimal comma"))

@@ -6,7 +6,9 @@ import io.warmsort.client.DType;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An array in memory, little-endian and row-major, with what it takes to write it as the file had it. */
@@ -17,7 +19,8 @@ public final class ArrayFile {
     private final List<MemorySegment> parts;
     private @Nullable FileRegion region;
     private boolean partOfTable;
-    private Supplier<Optional<String>> altered = Optional::empty;
+    private Supplier<Stream<String>> spellings = Stream::empty;
+    private Predicate<String> alters = _ -> false;
 
     ArrayFile(Format format, ElementType type, List<Long> shape, MemorySegment data) {
         this(format, type, shape, List.of(data));
@@ -42,14 +45,20 @@ public final class ArrayFile {
         return this;
     }
 
-    /** Says how to search a text for a number that its element does not hold in full. That is slow, and seldom wanted. */
-    ArrayFile altering(Supplier<Optional<String>> search) {
-        altered = search;
+    /** Says how a text spelt its numbers, and which of them an element does not hold in full. */
+    ArrayFile spelt(Supplier<Stream<String>> spellings, Predicate<String> alters) {
+        this.spellings = spellings;
+        this.alters = alters;
         return this;
     }
 
+    /** Slow, and seldom wanted. */
     Optional<String> firstAltered() {
-        return altered.get();
+        return spellings.get().filter(alters).findFirst();
+    }
+
+    Optional<String> firstWithLeadingZero() {
+        return spellings.get().filter(NumberParser::hasLeadingZero).findFirst();
     }
 
     boolean isPartOfTable() {

@@ -43,6 +43,10 @@ record NumberParser(DType dtype, boolean asked, DecimalMark mark) {
         return WHOLE.matcher(text).matches();
     }
 
+    static boolean hasLeadingZero(String number) {
+        return LEADING_ZERO.matcher(number).lookingAt();
+    }
+
     /** Whether it is a NaN, for which the type has no bits. */
     boolean isGap(String text, int from, int to) {
         return text.charAt(to - 1) > '9' && ElementType.isInteger(dtype) && isNaN(text.substring(from, to));
@@ -69,7 +73,7 @@ record NumberParser(DType dtype, boolean asked, DecimalMark mark) {
 
     /** Whether its element would be written back as another number, or without the leading zeros of a code. */
     boolean alters(String number) {
-        if (LEADING_ZERO.matcher(number).lookingAt()) {
+        if (hasLeadingZero(number)) {
             return true;
         }
         if (ElementType.isInteger(dtype) || dtype == DType.TIME || number.charAt(number.length() - 1) > '9') {

@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -114,15 +115,14 @@ final class NumberReader {
                 .toList();
         long length = parts.stream().mapToLong(MemorySegment::byteSize).sum()
                 / type.dtype().bytes();
-        return new ArrayFile(Format.TEXT, type, List.of(length), parts).altering(firstAltered(blocks, parser));
+        return new ArrayFile(Format.TEXT, type, List.of(length), parts).spelt(spellings(blocks), parser::alters);
     }
 
-    private static Supplier<Optional<String>> firstAltered(List<String> blocks, NumberParser parser) {
+    private static Supplier<Stream<String>> spellings(List<String> blocks) {
         return () -> blocks.parallelStream()
                 .flatMap(String::lines)
                 .map(String::strip)
-                .filter(number -> !number.isEmpty() && parser.alters(number))
-                .findFirst();
+                .filter(number -> !number.isEmpty());
     }
 
     private GapCode encodeGaps() {

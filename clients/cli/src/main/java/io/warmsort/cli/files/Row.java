@@ -27,8 +27,21 @@ record Row(long line, List<String> cells, char separator) {
         return cells.stream().filter(cell -> !cell.isEmpty()).findFirst().orElse("");
     }
 
+    /** Either may end with spare separators. */
+    boolean fitsUnder(Row header) {
+        return cells.size() >= header.width() && width() <= header.cells.size();
+    }
+
     boolean hasNumber() {
         return cells.stream().anyMatch(NumberParser::isNumber);
+    }
+
+    /** Many programs write tabs between cells, and leave the quotes in a cell as they are. */
+    boolean swallowsRows() {
+        return separator == '\t'
+                && cells.stream().anyMatch(cell -> cell.indexOf('\t') >= 0)
+                && text().lines().count() > 1
+                && text().lines().allMatch(line -> line.split("\t", -1).length == cells.size());
     }
 
     /** Whether it would be one number if its comma were a decimal mark. */
@@ -43,6 +56,10 @@ record Row(long line, List<String> cells, char separator) {
     }
 
     LineException refusal(String complaint) {
-        return new LineException(line, String.join(String.valueOf(separator), cells), complaint);
+        return new LineException(line, text(), complaint);
+    }
+
+    private String text() {
+        return String.join(String.valueOf(separator), cells);
     }
 }

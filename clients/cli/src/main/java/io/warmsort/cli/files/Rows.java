@@ -7,6 +7,7 @@ import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import de.siegmar.fastcsv.reader.FieldModifiers;
 import java.io.Reader;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -32,13 +33,22 @@ record Rows(Supplier<Reader> text, char separator, List<Row> head) {
         Predicate<Row> header = row -> wanted != null && wanted.isNamedIn(row);
         Predicate<Row> split = row -> row.cells().size() > 1;
         long most = ways.stream().mapToLong(way -> way.count(split)).max().orElseThrow();
-        return Stream.<Predicate<Rows>>of(
-                        way -> way.count(header.and(split)) > 0,
-                        way -> way.count(header) > 0,
-                        way -> 2 * way.count(split) > most)
-                .flatMap(fits -> ways.stream().filter(fits))
-                .findFirst()
-                .orElse(ways.getLast());
+        // A cell may hold the name between other separators.
+        Stream<Rows> named = ways.stream()
+                .filter(way -> way.count(header.and(split)) > 0)
+                .sorted(Comparator.comparingLong(way -> -way.rowsLike(header.and(split))));
+        Stream<Rows> others = Stream.<Predicate<Rows>>of(
+                        way -> way.count(header) > 0, way -> 2 * way.count(split) > most)
+                .flatMap(fits -> ways.stream().filter(fits));
+        return Stream.concat(named, others).findFirst().orElse(ways.getLast());
+    }
+
+    /** From the header on, by how many the rows that are as long as it outnumber the others. */
+    private long rowsLike(Predicate<Row> header) {
+        List<Row> table = head.stream().dropWhile(header.negate()).toList();
+        return table.stream()
+                .mapToLong(row -> row.fitsUnder(table.getFirst()) ? 1 : -1)
+                .sum();
     }
 
     private long count(Predicate<Row> which) {

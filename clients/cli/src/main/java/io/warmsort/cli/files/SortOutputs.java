@@ -43,6 +43,13 @@ public final class SortOutputs implements SortDestination<IOException>, AutoClos
                     name,
                     "the result would replace the input, and lose digits of \"" + Excerpt.of(altered.get()) + "\"");
         }
+        Optional<String> code = part == SortPart.VALUES ? source.firstWithLeadingZero() : Optional.empty();
+        if (code.isPresent()) {
+            throw new FileException(
+                    input,
+                    "the value \"" + Excerpt.of(code.get())
+                            + "\" would lose its leading zeros: order such codes by argsort's indices");
+        }
         file.expect(source.array().length());
     }
 

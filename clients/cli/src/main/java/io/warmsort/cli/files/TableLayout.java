@@ -1,10 +1,12 @@
 package io.warmsort.cli.files;
 
+import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where a table starts and which column is wanted, as its first rows show. Where a row could be either data or a
@@ -25,11 +27,21 @@ record TableLayout(Row top, boolean hasHeader, long firstLine, int column) {
     private static final Pattern PREAMBLE = Pattern.compile("#(?:\\s.*)?|sep=.?");
 
     /** {@code head} is the first rows that hold something, of which there is at least one. */
-    static TableLayout of(List<Row> head, TextOptions options) throws LineException {
+    static TableLayout of(List<Row> head, TextOptions options) throws IOException {
         Column wanted = options.wanted();
-        if (wanted != null && !wanted.isPosition()) {
-            return named(head, wanted);
+        boolean named = wanted != null && !wanted.isPosition();
+        if (named && Objects.equals(options.header(), false)) {
+            throw new IOException("with --no-header, a column has no name: give its position from 1");
         }
+        TableLayout layout = wanted != null && named ? named(head, wanted) : placed(head, wanted, options);
+        if (layout.hasHeader && options.header() == null) {
+            layout.refuseSecondHeader(head);
+        }
+        return layout;
+    }
+
+    private static TableLayout placed(List<Row> head, @Nullable Column wanted, TextOptions options)
+            throws LineException {
         boolean saidHeader = Objects.equals(options.header(), true);
         // A header may look like a comment, as numpy's does.
         int headerWidth = saidHeader ? head.getLast().cells().size() : Integer.MAX_VALUE;
@@ -45,6 +57,27 @@ record TableLayout(Row top, boolean hasHeader, long firstLine, int column) {
     /** Whether the file holds anything but the column's cells. */
     boolean holdsMore() {
         return firstLine > 1 || top.cells().size() > 1;
+    }
+
+    /** One with nothing in this column would pass for a row with an empty cell, and shift every index. */
+    private void refuseSecondHeader(List<Row> head) throws LineException {
+        int at = head.indexOf(top);
+        if (at + 2 >= head.size()) {
+            return;
+        }
+        Row next = head.get(at + 1);
+        Row following = head.get(at + 2);
+        boolean units = IntStream.range(0, next.width())
+                .anyMatch(other -> isName(next.cell(other)) && NumberParser.isNumber(following.cell(other)));
+        // Under several levels of names, pandas gives its index's name a row of its own.
+        boolean indexName = at > 0
+                && head.get(at - 1).width() == top.width()
+                && next.width() < top.width()
+                && IntStream.range(0, next.width())
+                        .allMatch(index -> top.cell(index).isEmpty());
+        if (next.cell(column).isEmpty() && !next.hasNumber() && (units || indexName)) {
+            throw next.refusal("could be more of the header: remove it, or give --header if it is data");
+        }
     }
 
     private static TableLayout named(List<Row> head, Column wanted) throws LineException {

@@ -5,10 +5,8 @@ import io.warmsort.client.DType;
 import java.io.IOException;
 import java.io.Reader;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -18,18 +16,20 @@ import org.jspecify.annotations.Nullable;
  * numbers whose line numbers are the table's.
  */
 final class TableReader {
-    private static final Pattern COULD_BE_THOUSANDS = Pattern.compile("[-+]?[1-9]\\d{0,2}[.,]\\d{3}");
+    /** Unlike a spreadsheet's errors, such as #N/A and #REF!. */
+    private static final Pattern COMMENT = Pattern.compile("#(?!N/A)[^!?]*+");
 
     private final TableLayout layout;
+    private final boolean startsWithNumbers;
     private final boolean blankLineIsCell;
     private final List<String> blocks = new ArrayList<>();
     private final StringBuilder block = new StringBuilder();
-    private final Set<DecimalMark> provenMarks = EnumSet.noneOf(DecimalMark.class);
+    private final MarkEvidence evidence = new MarkEvidence();
     private long linesWritten;
-    private @Nullable Row firstWithThousands;
 
-    private TableReader(TableLayout layout, boolean namedAsTable) {
+    private TableReader(TableLayout layout, List<Row> head, boolean namedAsTable) {
         this.layout = layout;
+        startsWithNumbers = NumberParser.isNumber(head.getLast().cell(0));
         // That is how a spreadsheet saves an empty cell of a lone column.
         blankLineIsCell = layout.top().cells().size() == 1 && (namedAsTable || layout.hasHeader());
     }
@@ -45,9 +45,10 @@ final class TableReader {
                 return NumberReader.read(List.of(), dtype, DecimalMark.POINT);
             }
             var layout = TableLayout.of(rows.head(), options);
-            var reader = new TableReader(layout, namedAsTable);
+            var reader = new TableReader(layout, rows.head(), namedAsTable);
             reader.copyColumn(rows.all().iterator());
-            DecimalMark mark = options.decimal() != null ? options.decimal() : reader.decimalMark(rows.head());
+            DecimalMark mark =
+                    options.decimal() != null ? options.decimal() : reader.evidence.mark(layout, rows.head());
             ArrayFile column = NumberReader.read(reader.blocks, dtype, mark);
             return layout.holdsMore() ? column.asPartOfTable() : column;
         } catch (CsvParseException e) {
@@ -60,7 +61,7 @@ final class TableReader {
     private void copyColumn(Iterator<Row> rows) throws LineException {
         long emptyCells = 0;
         Row first = null;
-        Row last = null;
+        var totals = new Totals(layout.column());
         while (rows.hasNext()) {
             Row row = rows.next();
             if (row.line() < layout.firstLine()) {
@@ -71,29 +72,37 @@ final class TableReader {
                 continue;
             }
             first = first == null ? row : first;
-            last = row;
+            totals.add(row);
             requireAligned(row, first);
+            requireData(row);
             for (; emptyCells > 0; emptyCells--) {
                 writeLine("nan");
             }
             copyCell(row);
         }
         blocks.add(block.toString());
-        if (last != null && Totals.areIn(last, blocks)) {
-            throw last.refusal("looks like a row of totals, not data: remove it");
-        }
+        totals.refuse(blocks);
     }
 
     /** Either the header or the rows may end with a spare separator. Any other difference may have moved the cells. */
     private void requireAligned(Row row, Row first) throws LineException {
         Row top = layout.top();
         int cells = row.cells().size();
-        boolean spareSeparator = cells == first.cells().size()
-                && cells >= top.width()
-                && row.width() <= top.cells().size();
+        boolean spareSeparator = cells == first.cells().size() && row.fitsUnder(top);
         if (cells != top.cells().size() && !spareSeparator) {
             throw row.refusal("has " + cells + (cells == 1 ? " cell" : " cells") + ", but line " + top.line() + " has "
                     + top.cells().size() + (top.cells().size() == 1 ? row.commaAdvice() : ""));
+        }
+    }
+
+    private void requireData(Row row) throws LineException {
+        if (startsWithNumbers
+                && row.cell(0).startsWith("#")
+                && COMMENT.matcher(row.cell(0)).matches()) {
+            throw row.refusal("looks like a comment: remove it");
+        }
+        if (row.swallowsRows()) {
+            throw row.refusal("looks like several rows inside one pair of quotes: remove the quotes");
         }
     }
 
@@ -102,16 +111,7 @@ final class TableReader {
             writeLine("");
         }
         String cell = row.cell(layout.column());
-        for (DecimalMark mark : DecimalMark.values()) {
-            if (!provenMarks.contains(mark) && proves(cell, mark)) {
-                provenMarks.add(mark);
-            }
-        }
-        if (firstWithThousands == null
-                && provenMarks.isEmpty()
-                && COULD_BE_THOUSANDS.matcher(cell).matches()) {
-            firstWithThousands = row;
-        }
+        evidence.add(row.line(), cell);
         writeLine(cell.isEmpty() ? "nan" : cell.replace('\n', ' ').replace('\r', ' '));
     }
 
@@ -122,25 +122,5 @@ final class TableReader {
         }
         block.append(line).append('\n');
         linesWritten++;
-    }
-
-    private static boolean proves(String cell, DecimalMark mark) {
-        return cell.indexOf(mark.character()) >= 0
-                && NumberParser.isNumber(cell)
-                && !COULD_BE_THOUSANDS.matcher(cell).matches();
-    }
-
-    /** The mark that goes with the separator, unless the cells prove the other one and only that. */
-    private DecimalMark decimalMark(List<Row> head) throws LineException {
-        DecimalMark usual = layout.top().separator() == ';' ? DecimalMark.COMMA : DecimalMark.POINT;
-        if (provenMarks.isEmpty()
-                && firstWithThousands != null
-                && head.stream().flatMap(row -> row.cells().stream()).anyMatch(cell -> proves(cell, usual.other()))) {
-            throw new LineException(
-                    firstWithThousands.line(),
-                    firstWithThousands.cell(layout.column()),
-                    "could be thousands or a fraction: give --decimal point or comma, or remove the separator");
-        }
-        return provenMarks.equals(Set.of(usual.other())) ? usual.other() : usual;
     }
 }

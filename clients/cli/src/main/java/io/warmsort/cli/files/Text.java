@@ -59,7 +59,17 @@ final class Text {
         return charset.equals(UTF_8)
                 && (!lines.next()
                         || CONTROL.matcher(sample).find()
-                        || (NumberParser.isNumber(lines.line()) && !lines.line().contains(",")));
+                        || (NumberParser.isNumber(lines.line())
+                                && !lines.line().contains(",")
+                                && !suggestsThousands(sample)));
+    }
+
+    private static boolean suggestsThousands(String sample) {
+        var evidence = new MarkEvidence();
+        for (var lines = new Lines(sample); lines.next(); ) {
+            evidence.add(0, lines.line());
+        }
+        return evidence.suggestsThousands();
     }
 
     private String sample() {

@@ -17,7 +17,7 @@ public record TextOptions(
 
     @Nullable
     Column wanted() {
-        return column == null ? null : new Column(column);
+        return column == null ? null : Column.of(column);
     }
 
     boolean saysAnything() {

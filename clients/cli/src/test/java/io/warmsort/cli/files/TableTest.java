@@ -57,6 +57,18 @@ class TableTest {
                     id;price/a;1.234/b;1.5                  | price | 1.234 1.5
                     id,price/a,"1,234"/b,"1,5"              | price | 1.234 1.5
                     price/1,5/2                             | price | 1.5 2.0
+                    id,tags,price/1,x,5/2,"a; price; b",3   | price | 5 3
+                    id,tags,price/1,a;price;b,5/2,x,3       | price | 5 3
+                    price, in EUR/id;price/a;1,5/b;2,5      | price | 1.5 2.5
+                    price/1,5/3,5                           | price | 1.5 3.5
+                    n/1.200/950.000/12.000                  |       | 1.2 950.0 12.0
+                    n/1.200/950/0.5                         |       | 1.2 950.0 0.5
+                    n>sum/1.234>2,400.50/2.345>1,900.00     | n     | 1.234 2.345
+                    ,mean,max/Bern,,/Lyon,1,2               | mean  | nan 1
+                    firm,n/a,1/b,2/c,3/Total,9/d,4          | n     | 1 2 3 9 4
+                    tag,n/#gpu,5/cpu,3                      | n     | 5 3
+                    id,n/#REF!,5/2,3                        | n     | 5 3
+                    text>n/"a/b">3/"c>d">1                  | n     | 3 1
                     """)
     void aColumnIsReadAsItsAuthorMeantIt(String table, String column, String numbers) throws IOException {
         assertThat(read(table, column, null, null)).isEqualTo(numbers);
@@ -98,6 +110,19 @@ class TableTest {
                     id;price/a;1.234,5                | price | line 2: "1.234,5" is ambiguous
                     id,price/a,9007199254740993/b,.5  | price | line 2: "9007199254740993" would lose digits
                     //                                | price | it is empty
+                    n>sum/1.234>2.400,50/2.345>1.900,00 | n   | line 2: "1.234" could be thousands or a fraction
+                    n>sum/1.234>2,50 €/2.345>1,90 €   | n     | line 2: "1.234" could be thousands or a fraction
+                    n;sum/1,234;2,400.50/2,345;9      | n     | line 2: "1,234" could be thousands or a fraction
+                    n/950/1.234/12.000                |       | line 3: "1.234" could be thousands or a fraction
+                    x/1,50/2,7/3,12                   | x     | line 2: "1,50" could be a fraction, or a row number
+                    ,p,p/,mean,max/city,,/Bern,3,4    | mean  | line 3: "city,," could be more of the header
+                    time,ratio,mass/s,,kg/1,0.5,3     | ratio | line 2: "s,,kg" could be more of the header
+                    i,n/a,1/b,5/Total,6/Source: ONS,  | n     | line 4: "Total,6" looks like a row of totals
+                    i,n/a,1/,/b,5/c,6/Total,12/Mean,4 | n     | line 6: "Total,12" looks like a row of totals
+                    i,n/a,1//b,5/c,6/All,12           | n     | line 6: "All,12" looks like a row of totals
+                    text>n/"Good>3/dull>2/fine">1/ok>0 | n    | looks like several rows inside one pair of quotes
+                    `#run,7/#seed,42/1,5/3,4`         | 2     | line 1: "#run,7" looks like a comment
+                    a,b/1,5/# 2,99/3,4                | b     | line 3: "# 2,99" looks like a comment
                     """)
     void doubtIsNamedWithItsLine(String table, String column, String message) {
         assertThatThrownBy(() -> read(table, column, null, null)).hasMessageContaining(message);
@@ -116,10 +141,23 @@ class TableTest {
                     '# id,n/0,3/1,1'     | 2    | true  |       | 3 1
                     id,price/a,"1,234"   | 2    |       | COMMA | 1.234
                     id;price/a;1.234     | 2    |       | POINT | 1.234
+                    n/950/12.000         |      |       | POINT | 950.0 12.0
+                    x/1,5/2,5            | x    |       | COMMA | 1.5 2.5
+                    t,r/s,/1,0.5         | r    | true  |       | nan 0.5
+                    ,0,1/0,5,30          | name:1 |     |       | 30
+                    ,0,1/7,5,30          | position:1 | true |  | 7
+                    1,2/7,5              | 2    | true  |       | 5
                     """)
     void optionsSettleTheDoubt(String table, String column, Boolean header, DecimalMark decimal, String numbers)
             throws IOException {
         assertThat(read(table, column, header, decimal)).isEqualTo(numbers);
+    }
+
+    @Test
+    void optionsThatLeaveDoubtAreRefused() {
+        assertThatThrownBy(() -> read(",0,1/0,5,30", "1", true, null))
+                .hasMessageContaining("give name:1 or position:1");
+        assertThatThrownBy(() -> read("k,v/5,1", "k", false, null)).hasMessageContaining("with --no-header");
     }
 
     @Test

@@ -89,6 +89,7 @@ class TextTest {
                     1/-                     |     | line 2: "-" is not a number
                     1,234                   |     | line 1: "1,234" has 2 columns
                     1/1,234                 |     | line 2: "1,234" is ambiguous: give --decimal comma
+                    1.200/950/12.000        |     | line 1: "1.200" could be thousands or a fraction
                     1/3 1 2                 |     | line 2: "3 1 2" is ambiguous
                     18446744073709551616    |     | line 1: "18446744073709551616" does not fit in 64 bits
                     -1/9223372036854775808  |     | line 1: "-1" does not fit in 64 bits beside the other
