@@ -29,11 +29,14 @@ record TableLayout(Row top, boolean hasHeader, long firstLine, int column) {
     /** {@code head} is the first rows that hold something, of which there is at least one. */
     static TableLayout of(List<Row> head, TextOptions options) throws IOException {
         Column wanted = options.wanted();
-        boolean named = wanted != null && !wanted.isPosition();
-        if (named && Objects.equals(options.header(), false)) {
+        TableLayout layout;
+        if (wanted == null || wanted.isPosition()) {
+            layout = placed(head, wanted, options);
+        } else if (Objects.equals(options.header(), false)) {
             throw new IOException("with --no-header, a column has no name: give its position from 1");
+        } else {
+            layout = named(head, wanted);
         }
-        TableLayout layout = wanted != null && named ? named(head, wanted) : placed(head, wanted, options);
         if (layout.hasHeader && options.header() == null) {
             layout.refuseSecondHeader(head);
         }
