@@ -82,6 +82,10 @@ public final class ArrayFile {
         return type.dtype();
     }
 
+    MemorySegment firstPart() {
+        return parts.getFirst();
+    }
+
     /** In one piece, which for long text takes a copy. */
     MemorySegment data() {
         if (parts.size() == 1) {

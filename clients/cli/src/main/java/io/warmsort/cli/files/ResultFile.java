@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes one array as its pieces arrive or, where they must come in order or be changed, at the end. */
 final class ResultFile {
+    private static final int LONG_TEXT_LINES = 1 << 20;
+
     private final Output output;
     private final Format format;
     private final ElementType type;
@@ -46,6 +48,14 @@ final class ResultFile {
         long bytes = length * type.dtype().bytes();
         if (takesPieces() && bytes >= ReadyPages.FEWEST_BYTES && output.sink() instanceof Replacement file) {
             pages = new ReadyPages(file, bytes);
+        }
+    }
+
+    void expectAllOf(ArrayFile source) {
+        long length = source.array().length();
+        expect(length);
+        if (format == Format.TEXT && length >= LONG_TEXT_LINES) {
+            TextWriter.warmUp(type, source.firstPart());
         }
     }
 

@@ -50,7 +50,7 @@ public final class SortOutputs implements SortDestination<IOException>, AutoClos
                     "the value \"" + Excerpt.of(code.get())
                             + "\" would lose its leading zeros: order such codes by argsort's indices");
         }
-        file.expect(source.array().length());
+        file.expectAllOf(source);
     }
 
     /** As {@link #add}, for an index of each key. */

@@ -9,6 +9,7 @@ import java.nio.channels.WritableByteChannel;
 import java.time.DateTimeException;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.ObjLongConsumer;
 import java.util.stream.Gatherers;
@@ -19,6 +20,7 @@ final class TextWriter {
     static final int BLOCK_LINES = 1 << 15;
 
     private static final int BLOCKS_AT_ONCE = 32;
+    private static final int WARM_UP_BLOCKS = 16;
     private static final int USUAL_CHARACTERS_PER_BYTE = 3;
 
     private TextWriter() {}
@@ -38,6 +40,21 @@ final class TextWriter {
         } catch (DateTimeException | ArithmeticException e) {
             throw new IOException("a time of type " + type.descr() + " cannot be written as a date: write a .npy", e);
         }
+    }
+
+    /**
+     * Spells some elements in the background, so that the JIT compiles their printer while the daemon sorts. Until it
+     * has, threads only slow each other down at its counters.
+     */
+    static void warmUp(ElementType type, MemorySegment elements) {
+        int width = type.dtype().bytes();
+        MemorySegment block = elements.asSlice(0, Math.min(elements.byteSize(), (long) BLOCK_LINES * width));
+        // An element that cannot be spelt is reported when it is written.
+        var _ = CompletableFuture.runAsync(() -> {
+            for (int round = 0; round < WARM_UP_BLOCKS; round++) {
+                format(block, width, NumberPrinter.of(type));
+            }
+        });
     }
 
     private static StringBuilder format(MemorySegment block, int width, ObjLongConsumer<StringBuilder> printer) {
