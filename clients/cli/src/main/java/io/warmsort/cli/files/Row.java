@@ -38,10 +38,21 @@ record Row(long line, List<String> cells, char separator) {
 
     /** Many programs write tabs between cells, and leave the quotes in a cell as they are. */
     boolean swallowsRows() {
-        return separator == '\t'
-                && cells.stream().anyMatch(cell -> cell.indexOf('\t') >= 0)
-                && text().lines().count() > 1
-                && text().lines().allMatch(line -> line.split("\t", -1).length == cells.size());
+        if (separator != '\t' || !holdsTab()) {
+            return false;
+        }
+        List<String> lines = text().lines().toList();
+        return lines.size() > 1 && lines.stream().allMatch(line -> line.split("\t", -1).length == cells.size());
+    }
+
+    /** A loop, as every row of a long table comes here. */
+    private boolean holdsTab() {
+        for (String cell : cells) {
+            if (cell.indexOf('\t') >= 0) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Whether it would be one number if its comma were a decimal mark. */
