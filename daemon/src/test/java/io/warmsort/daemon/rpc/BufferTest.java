@@ -48,13 +48,6 @@ class BufferTest extends DaemonFixture {
         return sortOf(array(I32, COUNT).setBuffer(keys)).setKeysOut(out);
     }
 
-    private Client.Held allocateOn(Engine engine, long size) throws Exception {
-        return client.allocate(AllocateRequest.newBuilder()
-                .setKind(BUFFER_KIND_DEVICE)
-                .setEngine(engine)
-                .setSize(size));
-    }
-
     @Test
     void sortingBufferToBufferStaysOnTheDevice() throws Exception {
         start(256 * MIB, 256 * MIB, openCl.driver());
@@ -84,8 +77,8 @@ class BufferTest extends DaemonFixture {
         for (var buffer : List.of(
                 client.allocate(BUFFER_KIND_HOST, size),
                 client.allocate(BUFFER_KIND_AUTO, size),
-                allocateOn(Engine.ENGINE_OPENCL, size),
-                allocateOn(Engine.ENGINE_VULKAN, size))) {
+                client.onDevice(Engine.ENGINE_OPENCL, size),
+                client.onDevice(Engine.ENGINE_VULKAN, size))) {
             for (int[] offsets : new int[][] {{0, 0}, {3, 41}, {0, 100}, {100, 0}}) {
                 byte[] expected = randomBytes(size).toByteArray();
                 KEYS.copyTo(expected, offsets[0]);
@@ -104,7 +97,7 @@ class BufferTest extends DaemonFixture {
         startWithGpu();
         int part = 3 * MIB + 1;
         ByteString data = randomBytes(4 * part);
-        var buffer = allocateOn(Engine.ENGINE_OPENCL, data.size());
+        var buffer = client.onDevice(Engine.ENGINE_OPENCL, data.size());
         List<Callable<ByteString>> copies = new ArrayList<>();
         for (int i = 0; i < 4; i++) {
             Client connection = connect();
@@ -130,7 +123,7 @@ class BufferTest extends DaemonFixture {
         for (Engine engine : List.of(Engine.ENGINE_CPU, Engine.ENGINE_OPENCL)) {
             client.sort(sortOf(streamed(I32, COUNT)).setEngine(engine), KEYS);
             int allocations = openCl.allocations.get();
-            assertThat(client.read(allocateOn(engine, BYTES), 0, BYTES)).isEqualTo(zeros(BYTES));
+            assertThat(client.read(client.onDevice(engine, BYTES), 0, BYTES)).isEqualTo(zeros(BYTES));
             assertThat(openCl.allocations).hasValue(allocations);
         }
     }
@@ -214,11 +207,12 @@ class BufferTest extends DaemonFixture {
     @Test
     void bothApisOfOneGpuShareABudget() throws Exception {
         start(4 * MIB, 4 * MIB, openCl.driver(), vulkan.driver());
-        var first = allocateOn(Engine.ENGINE_OPENCL, 3 * MIB);
-        var busy = failure(Code.UNAVAILABLE, "yours hold 3145728", () -> allocateOn(Engine.ENGINE_VULKAN, 3 * MIB));
+        var first = client.onDevice(Engine.ENGINE_OPENCL, 3 * MIB);
+        var busy =
+                failure(Code.UNAVAILABLE, "yours hold 3145728", () -> client.onDevice(Engine.ENGINE_VULKAN, 3 * MIB));
         assertThat(busy.getDetails(0).unpack(RetryInfo.class).getRetryDelay().getSeconds())
                 .isPositive();
-        failure(Code.RESOURCE_EXHAUSTED, "may use 4194304", () -> allocateOn(Engine.ENGINE_VULKAN, 5 * MIB));
+        failure(Code.RESOURCE_EXHAUSTED, "may use 4194304", () -> client.onDevice(Engine.ENGINE_VULKAN, 5 * MIB));
         failure(
                 Code.RESOURCE_EXHAUSTED,
                 "may use 4194304",
@@ -229,7 +223,7 @@ class BufferTest extends DaemonFixture {
 
         first.close();
         eventually(() -> client.usedBytes() == 0);
-        allocateOn(Engine.ENGINE_VULKAN, 3 * MIB);
+        client.onDevice(Engine.ENGINE_VULKAN, 3 * MIB);
         assertThat(openCl.liveBytes).hasValue(0);
     }
 
@@ -237,10 +231,10 @@ class BufferTest extends DaemonFixture {
     void pooledMemoryMakesWayWhenTheDriverRunsOut() throws Exception {
         startWithGpu();
         openCl.freeBytes = 4 * MIB;
-        allocateOn(Engine.ENGINE_OPENCL, 2 * MIB).close();
+        client.onDevice(Engine.ENGINE_OPENCL, 2 * MIB).close();
         eventually(() -> client.usedBytes() == 0);
-        allocateOn(Engine.ENGINE_OPENCL, 3 * MIB);
-        failure(Code.UNAVAILABLE, "other programs", () -> allocateOn(Engine.ENGINE_OPENCL, 2 * MIB));
+        client.onDevice(Engine.ENGINE_OPENCL, 3 * MIB);
+        failure(Code.UNAVAILABLE, "other programs", () -> client.onDevice(Engine.ENGINE_OPENCL, 2 * MIB));
     }
 
     @Test

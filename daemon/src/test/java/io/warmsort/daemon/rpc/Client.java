@@ -15,6 +15,7 @@ import io.warmsort.v1.BufferKind;
 import io.warmsort.v1.BufferRange;
 import io.warmsort.v1.BufferSlice;
 import io.warmsort.v1.Device;
+import io.warmsort.v1.Engine;
 import io.warmsort.v1.GetInfoRequest;
 import io.warmsort.v1.Info;
 import io.warmsort.v1.RunRequest;
@@ -116,6 +117,13 @@ final class Client implements AutoCloseable {
 
     Held allocate(BufferKind kind, long size) throws Exception {
         return allocate(AllocateRequest.newBuilder().setKind(kind).setSize(size));
+    }
+
+    Held onDevice(Engine engine, long size) throws Exception {
+        return allocate(AllocateRequest.newBuilder()
+                .setKind(BufferKind.BUFFER_KIND_DEVICE)
+                .setEngine(engine)
+                .setSize(size));
     }
 
     Held upload(BufferKind kind, ByteString data) throws Exception {

@@ -44,7 +44,13 @@ final class DriverCalls {
             "clEnqueueMapBuffer", 9);
 
     /** These give an event, if the argument with this number asks for one. */
-    private static final Map<String, Integer> EVENT_ARGUMENT = Map.of("clEnqueueNDRangeKernel", 8);
+    static final Map<String, Integer> EVENT_ARGUMENT = Map.of(
+            "clEnqueueReadBuffer", 8,
+            "clEnqueueWriteBuffer", 8,
+            "clEnqueueCopyBuffer", 8,
+            "clEnqueueFillBuffer", 8,
+            "clEnqueueNDRangeKernel", 8,
+            "clEnqueueMarkerWithWaitList", 3);
 
     private static final Pattern RETURNS_NOTHING = Pattern.compile(
             "vk(Cmd.*|Destroy.*|Free.*|Unmap.*|GetPhysicalDevice.*|GetDeviceQueue|GetBufferDeviceAddress|.*MemoryRequirements.*)");

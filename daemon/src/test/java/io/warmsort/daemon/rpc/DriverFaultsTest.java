@@ -21,7 +21,6 @@ import io.warmsort.daemon.DeviceLostException;
 import io.warmsort.daemon.engine.cpu.CpuMatchEngine;
 import io.warmsort.daemon.engine.vk.VulkanEngines;
 import io.warmsort.daemon.rpc.DriverCalls.Fault;
-import io.warmsort.v1.AllocateRequest;
 import io.warmsort.v1.BufferKind;
 import io.warmsort.v1.Engine;
 import io.warmsort.v1.MatchRequest;
@@ -210,20 +209,13 @@ class DriverFaultsTest extends DaemonFixture {
     private void emptyThePool() throws Exception {
         for (long bytes : List.of(DEVICE_MEMORY / 2 + MIB, DEVICE_MEMORY / 2)) {
             awaitIdle();
-            allocate(BufferKind.BUFFER_KIND_DEVICE, bytes).close();
+            client.onDevice(engine, bytes).close();
         }
         awaitIdle();
     }
 
     private void awaitIdle() throws Exception {
         eventually(() -> client.usedBytes() == 0);
-    }
-
-    private Client.Held allocate(BufferKind kind, long bytes) throws Exception {
-        return client.allocate(AllocateRequest.newBuilder()
-                .setKind(kind)
-                .setEngine(kind == BufferKind.BUFFER_KIND_DEVICE ? engine : Engine.ENGINE_AUTO)
-                .setSize(bytes));
     }
 
     private void sort(SortTask task) throws Exception {
@@ -239,7 +231,7 @@ class DriverFaultsTest extends DaemonFixture {
 
     private void inPlaceOnTheDevice() throws Exception {
         ByteString keys = randomBytes(4 * KEYS);
-        try (var buffer = allocate(BufferKind.BUFFER_KIND_DEVICE, keys.size())) {
+        try (var buffer = client.onDevice(engine, keys.size())) {
             client.write(buffer, 0, keys);
             sortInPlace(buffer, keys);
         }
@@ -247,7 +239,7 @@ class DriverFaultsTest extends DaemonFixture {
 
     private void inPlaceInSharedMemory() throws Exception {
         ByteString keys = randomBytes(4 * KEYS);
-        try (var buffer = allocate(BufferKind.BUFFER_KIND_SHARED, keys.size())) {
+        try (var buffer = client.allocate(BufferKind.BUFFER_KIND_SHARED, keys.size())) {
             client.write(buffer, 0, keys);
             sortInPlace(buffer, keys);
         }

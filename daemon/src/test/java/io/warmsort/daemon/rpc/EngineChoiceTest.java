@@ -126,10 +126,7 @@ class EngineChoiceTest extends DaemonFixture {
     @Test
     void autoLeavesAGpuThatBuffersHaveFilled() throws Exception {
         start(MIB / 2, 8 * MIB, openCl.driver());
-        client.allocate(AllocateRequest.newBuilder()
-                .setKind(BufferKind.BUFFER_KIND_DEVICE)
-                .setEngine(Engine.ENGINE_OPENCL)
-                .setSize(7 * MIB / 16));
+        client.onDevice(Engine.ENGINE_OPENCL, 7 * MIB / 16);
         assertThat(chosen(LARGE, Engine.ENGINE_AUTO)).isEqualTo(Engine.ENGINE_CPU);
         failure(Code.UNAVAILABLE, "buffers hold", () -> chosen(LARGE, Engine.ENGINE_OPENCL));
     }

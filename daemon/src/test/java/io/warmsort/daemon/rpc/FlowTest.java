@@ -17,7 +17,6 @@ import io.grpc.CallOptions;
 import io.grpc.MethodDescriptor;
 import io.grpc.StatusException;
 import io.grpc.stub.ClientCalls;
-import io.warmsort.v1.AllocateRequest;
 import io.warmsort.v1.BufferKind;
 import io.warmsort.v1.Engine;
 import io.warmsort.v1.RunRequest;
@@ -70,10 +69,7 @@ class FlowTest extends DaemonFixture {
     void aSlowReaderHoldsTheDownloadBack() throws Exception {
         startWithGpu();
         int size = 96 * MIB;
-        var buffer = client.allocate(AllocateRequest.newBuilder()
-                .setKind(BufferKind.BUFFER_KIND_DEVICE)
-                .setEngine(Engine.ENGINE_OPENCL)
-                .setSize(size));
+        var buffer = client.onDevice(Engine.ENGINE_OPENCL, size);
         openCl.hostTrafficBytes.set(0);
         var call = client.begin(RunRequest.newBuilder().setRead(buffer.range(0, size)));
         call.halfClose();

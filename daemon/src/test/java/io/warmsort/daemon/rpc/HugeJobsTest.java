@@ -11,7 +11,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.protobuf.UnsafeByteOperations;
 import io.warmsort.daemon.Config;
 import io.warmsort.daemon.Daemon;
-import io.warmsort.v1.AllocateRequest;
 import io.warmsort.v1.BufferKind;
 import io.warmsort.v1.DType;
 import io.warmsort.v1.Engine;
@@ -51,8 +50,8 @@ class HugeJobsTest extends DaemonFixture {
     @Test
     void sortsAndArgsorts() throws Exception {
         startWith(OptionalLong.empty());
-        var keys = fill(onDevice(4 * COUNT), I32, COUNT, HugeJobsTest::key);
-        var out = onDevice(4 * COUNT);
+        var keys = fill(client.onDevice(Engine.ENGINE_OPENCL, 4 * COUNT), I32, COUNT, HugeJobsTest::key);
+        var out = client.onDevice(Engine.ENGINE_OPENCL, 4 * COUNT);
         var request = sortOf(array(I32, COUNT).setBuffer(keys.at(0))).setEngine(Engine.ENGINE_OPENCL);
         run(request.clone().setKeysOut(out.at(0)));
         assertSortedKeys(out, COUNT);
@@ -68,8 +67,8 @@ class HugeJobsTest extends DaemonFixture {
     @Test
     void argsortsOnesAndALastZero() throws Exception {
         startWith(OptionalLong.empty());
-        var keys = fill(onDevice(COUNT), U8, COUNT, index -> index == COUNT - 1 ? 0 : 1);
-        var out = onDevice(8 * COUNT);
+        var keys = fill(client.onDevice(Engine.ENGINE_OPENCL, COUNT), U8, COUNT, index -> index == COUNT - 1 ? 0 : 1);
+        var out = client.onDevice(Engine.ENGINE_OPENCL, 8 * COUNT);
         run(sortOf(array(U8, COUNT).setBuffer(keys.at(0)))
                 .setEngine(Engine.ENGINE_OPENCL)
                 .setOmitKeys(true)
@@ -103,13 +102,6 @@ class HugeJobsTest extends DaemonFixture {
         daemon = Daemon.start(
                 new Config(Config.inProcess().listen(), deviceMemory, OptionalLong.empty(), Config.Warmup.ON_DEMAND));
         client = connect();
-    }
-
-    private Client.Held onDevice(long bytes) throws Exception {
-        return client.allocate(AllocateRequest.newBuilder()
-                .setKind(BufferKind.BUFFER_KIND_DEVICE)
-                .setEngine(Engine.ENGINE_OPENCL)
-                .setSize(bytes));
     }
 
     private void run(SortRequest.Builder request) throws Exception {

@@ -4,16 +4,15 @@ import static io.warmsort.daemon.rpc.Requests.array;
 import static io.warmsort.daemon.rpc.Requests.randomBytes;
 import static io.warmsort.daemon.rpc.Requests.sortOf;
 import static io.warmsort.daemon.rpc.Requests.sorted;
-import static io.warmsort.v1.BufferKind.BUFFER_KIND_DEVICE;
 import static io.warmsort.v1.BufferKind.BUFFER_KIND_SHARED;
 import static io.warmsort.v1.Engine.ENGINE_OPENCL;
 import static io.warmsort.workloads.KeyType.F32;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 
 import com.google.protobuf.ByteString;
 import io.warmsort.daemon.Config;
 import io.warmsort.daemon.Daemon;
-import io.warmsort.v1.AllocateRequest;
 import io.warmsort.v1.BufferSlice;
 import io.warmsort.v1.CopyRequest;
 import java.util.List;
@@ -21,6 +20,7 @@ import java.util.OptionalLong;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executors;
 import java.util.stream.Stream;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -35,10 +35,6 @@ class OpenClQueuesTest extends DaemonFixture {
     private static final int KEYS = 5000;
     private static final int ROUNDS = 30;
     private static final QueueWatch WATCH = new QueueWatch();
-
-    private interface Step {
-        void run() throws Exception;
-    }
 
     @BeforeAll
     static void interpose() {
@@ -58,8 +54,8 @@ class OpenClQueuesTest extends DaemonFixture {
         client = connect();
         ByteString data = randomBytes(PART);
         ByteString keys = data.substring(0, 4 * KEYS);
-        var first = onDevice();
-        var second = onDevice();
+        var first = client.onDevice(ENGINE_OPENCL, 3 * PART);
+        var second = client.onDevice(ENGINE_OPENCL, 3 * PART);
         var shared = client.allocate(BUFFER_KIND_SHARED, 3 * PART);
         for (var buffer : List.of(first, second, shared)) {
             client.write(buffer, 0, data);
@@ -84,22 +80,15 @@ class OpenClQueuesTest extends DaemonFixture {
         assertThat(WATCH.clashes()).isEmpty();
     }
 
-    private Client.Held onDevice() throws Exception {
-        return client.allocate(AllocateRequest.newBuilder()
-                .setKind(BUFFER_KIND_DEVICE)
-                .setEngine(ENGINE_OPENCL)
-                .setSize(3 * PART));
-    }
-
     private void copy(BufferSlice from, BufferSlice to) throws Exception {
         client.stub.copy(
                 CopyRequest.newBuilder().setFrom(from).setTo(to).setLength(PART).build());
     }
 
-    private static void repeatSideBySide(Step... steps) throws Exception {
+    private static void repeatSideBySide(ThrowingCallable... steps) throws Exception {
         var repeats = Stream.of(steps).<Callable<Void>>map(step -> () -> {
             for (int round = 0; round < ROUNDS; round++) {
-                step.run();
+                assertThatCode(step).doesNotThrowAnyException();
             }
             return null;
         });

@@ -1,5 +1,6 @@
 package io.warmsort.daemon.rpc;
 
+import static io.warmsort.daemon.rpc.DriverCalls.EVENT_ARGUMENT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.lang.foreign.MemorySegment;
@@ -16,15 +17,6 @@ import java.util.function.BiConsumer;
 /** Follows calls to OpenCL, and notes commands that reach a buffer before those of another queue have been waited for. */
 @SuppressWarnings("restricted")
 final class QueueWatch implements BiConsumer<String, long[]> {
-    /** The argument through which each gives its event. */
-    private static final Map<String, Integer> EVENT_ARGUMENT = Map.of(
-            "clEnqueueReadBuffer", 8,
-            "clEnqueueWriteBuffer", 8,
-            "clEnqueueCopyBuffer", 8,
-            "clEnqueueFillBuffer", 8,
-            "clEnqueueNDRangeKernel", 8,
-            "clEnqueueMarkerWithWaitList", 3);
-
     private record Command(String function, long queue, long event, Set<Long> buffers) {}
 
     private final List<Command> running = new ArrayList<>();

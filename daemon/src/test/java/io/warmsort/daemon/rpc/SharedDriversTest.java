@@ -16,8 +16,6 @@ import com.google.protobuf.ByteString;
 import io.grpc.StatusException;
 import io.warmsort.daemon.Config;
 import io.warmsort.daemon.Daemon;
-import io.warmsort.v1.AllocateRequest;
-import io.warmsort.v1.BufferKind;
 import io.warmsort.v1.CopyRequest;
 import io.warmsort.v1.Engine;
 import io.warmsort.v1.MatchRequest;
@@ -36,7 +34,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** Shared buffers on this host's own drivers. */
+/** Shared buffers on this host's own drivers. Only a device that is open pins a new one, so each test opens its own first. */
 @Timeout(300)
 class SharedDriversTest extends DaemonFixture {
     @BeforeEach
@@ -46,19 +44,11 @@ class SharedDriversTest extends DaemonFixture {
         client = connect();
     }
 
-    /** Only a device that is open pins a new buffer. */
-    private Client.Held onDevice(Engine engine, int size) throws Exception {
-        return client.allocate(AllocateRequest.newBuilder()
-                .setKind(BufferKind.BUFFER_KIND_DEVICE)
-                .setEngine(engine)
-                .setSize(size));
-    }
-
     @ParameterizedTest
     @EnumSource(names = {"ENGINE_OPENCL", "ENGINE_VULKAN"})
     void copiesAcrossPinnedPiecesAndBeyondTwoGibibytes(Engine engine) throws Exception {
         int size = 3 * MIB + 1;
-        var device = onDevice(engine, size + 2);
+        var device = client.onDevice(engine, size + 2);
         var shared = client.allocate(BUFFER_KIND_SHARED, (2L << 30) + 8 * MIB);
         Mapping mapping = map(shared);
         long from = (2L << 30) - MIB - 3;
@@ -86,7 +76,7 @@ class SharedDriversTest extends DaemonFixture {
         int size = 20 * MIB + 3;
         List<Callable<Boolean>> trips = new ArrayList<>();
         for (int i = 0; i < 3; i++) {
-            var device = onDevice(engine, size);
+            var device = client.onDevice(engine, size);
             var shared = client.allocate(BUFFER_KIND_SHARED, 2L * size);
             Mapping mapping = map(shared);
             ByteString data = randomBytes(size + i).substring(0, size);
@@ -109,7 +99,7 @@ class SharedDriversTest extends DaemonFixture {
     @ParameterizedTest
     @EnumSource(names = {"ENGINE_OPENCL", "ENGINE_VULKAN", "ENGINE_CPU"})
     void aClientThatRewritesItsBufferSpoilsOnlyItsOwnResult(Engine engine) throws Exception {
-        onDevice(engine, 1);
+        client.onDevice(engine, 1);
         int count = 50_000;
         var buffer = client.allocate(BUFFER_KIND_SHARED, 4 * count + 24);
         Mapping mapping = map(buffer);
@@ -150,7 +140,7 @@ class SharedDriversTest extends DaemonFixture {
 
     @Test
     void vulkanMatchesFromAndIntoOneSharedBuffer() throws Exception {
-        onDevice(Engine.ENGINE_VULKAN, 1);
+        client.onDevice(Engine.ENGINE_VULKAN, 1);
         ByteString rows = randomBytes(300 * 128);
         var buffer = client.allocate(BUFFER_KIND_SHARED, rows.size());
         Mapping mapping = map(buffer);
