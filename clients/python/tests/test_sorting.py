@@ -43,6 +43,11 @@ def test_any_strides_along_any_axis(each_way, random, view, axis):
     assert_same(each_way.argsort(keys, axis=axis), np.argsort(keys, axis, kind="stable"))
 
 
+@pytest.mark.parametrize("keys", [[2**62 + 1, 2**62, -1], [2**63, 1e300, 0.5, np.inf, np.nan], []])
+def test_a_list_that_numpy_holds_exactly_is_sorted(gpu, keys):
+    assert_same(gpu.sort(keys), np.sort(keys))
+
+
 def test_a_large_strided_array_is_copied_by_several_threads(gpu, random):
     keys = random.integers(0, 255, (2, 3 << 20), np.uint16).astype(">u2")[:, ::-1]
     assert_same(gpu.sort(keys), np.sort(keys, kind="stable"))
@@ -120,6 +125,9 @@ def test_a_failed_job_leaves_its_input(each_way):
         (lambda gpu: gpu.sort(3), r"axis -1 is out of range for keys of shape \(\)"),
         (lambda gpu: gpu.sort([3], axis=None), "axis None is out of range"),
         (lambda gpu: gpu.sort(np.ma.masked_equal([1, 2], 1)), "masked"),
+        (lambda gpu: gpu.argsort([2**63 + 1, 2**63, 1]), "keys holds 9223372036854775809, which numpy would round"),
+        (lambda gpu: gpu.sort(([0.5], [-(2**53) - 1])), "keys holds -9007199254740993"),
+        (lambda gpu: gpu.sort_by_key([2, 1], [np.uint64(2**64 - 1), -1]), "values holds 18446744073709551615"),
         (lambda gpu: gpu.sort([1], nans="middle"), "one of last, first, reject"),
         (lambda gpu: gpu.sort([1], segments=[0.0, 1.0]), "segments must hold integers"),
         (lambda gpu: gpu.sort([1], out=[0]), "out must be an array"),

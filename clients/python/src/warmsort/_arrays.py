@@ -2,7 +2,7 @@
 
 import math
 import operator
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple, SupportsIndex
 
 import numpy as np
@@ -85,7 +85,22 @@ def as_input(name: str, source: Any) -> Array:
         return source
     if isinstance(source, np.ma.MaskedArray):
         raise InvalidError(f"{name} is a masked array, whose mask would be lost: pass .compressed() or .filled()")
-    return np.asarray(source.detach() if hasattr(source, "detach") else source)
+    array = np.asarray(source.detach() if hasattr(source, "detach") else source)
+    if isinstance(source, Sequence) and array.dtype == np.float64:
+        _require_unrounded(name, source, array)
+    return array
+
+
+def _require_unrounded(name: str, source: Sequence[Any], floats: Array) -> None:
+    """numpy makes floats of a list whose numbers are not all of one type, even of [2**63, 1]."""
+    large = np.abs(floats) >= 2**53
+    if not large.any():
+        return
+    for number in np.asarray(source, dtype=object)[large]:
+        if isinstance(number, int | np.integer) and int(number) != float(number):
+            raise InvalidError(
+                f"{name} holds {number}, which numpy would round to a float64: pass np.array(..., dtype=...)"
+            )
 
 
 def as_output(out: Any) -> Array:
