@@ -18,7 +18,6 @@ import io.warmsort.daemon.job.EngineKind;
 import io.warmsort.daemon.schedule.Driver;
 import io.warmsort.ffi.DriverException;
 import io.warmsort.v1.Algorithm;
-import io.warmsort.v1.AllocateRequest;
 import io.warmsort.v1.BufferKind;
 import io.warmsort.v1.Engine;
 import io.warmsort.v1.RunRequest;
@@ -167,13 +166,7 @@ class EngineChoiceTest extends DaemonFixture {
         });
         assertThat(chosen(LARGE, Engine.ENGINE_AUTO)).isEqualTo(Engine.ENGINE_CPU);
         refused(Code.FAILED_PRECONDITION, "engine", "clBuildProgram failed", () -> chosen(1, Engine.ENGINE_OPENCL));
-        refused(
-                Code.FAILED_PRECONDITION,
-                "engine",
-                "no driver",
-                () -> client.allocate(AllocateRequest.newBuilder()
-                        .setKind(BufferKind.BUFFER_KIND_DEVICE)
-                        .setEngine(Engine.ENGINE_VULKAN)));
+        refused(Code.FAILED_PRECONDITION, "engine", "no driver", () -> client.onDevice(Engine.ENGINE_VULKAN, 0));
     }
 
     @Test
